@@ -1,0 +1,1 @@
+"""The service: HTTP, use cases, the store and the command line."""

@@ -1,0 +1,73 @@
+"""The settings, read once from the environment."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from redis.connection import parse_url
+
+
+class SetupError(Exception):
+    """Something that the operator must put right. The message names the cause and the cure."""
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    redis_url: str | None = field(default=None, repr=False)
+    queue_url: str | None = field(default=None, repr=False)
+    admin_token: str | None = field(default=None, repr=False)
+    cached_matches: int = 2000
+    store_timeout_ms: int = 3000
+
+    @classmethod
+    def from_environment(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
+        defaults = cls()
+        return cls(
+            redis_url=_store_url(environ, "CONCHE_REDIS_URL"),
+            queue_url=_store_url(environ, "CONCHE_QUEUE_URL"),
+            admin_token=_token(environ, "CONCHE_ADMIN_TOKEN"),
+            cached_matches=_number(
+                environ, "CONCHE_CACHED_MATCHES", defaults.cached_matches, 1, 10_000_000
+            ),
+            store_timeout_ms=_number(
+                environ, "CONCHE_STORE_TIMEOUT_MS", defaults.store_timeout_ms, 100, 60_000
+            ),
+        )
+
+
+def _number(environ: Mapping[str, str], name: str, default: int, least: int, most: int) -> int:
+    text = environ.get(name, "").strip()
+    if not text:
+        return default
+    if text.isascii() and text.isdigit() and len(text) < 19 and least <= int(text) <= most:
+        return int(text)
+    raise SetupError(f"{name} is {text!r}; set it to a whole number from {least} to {most}.")
+
+
+def _store_url(environ: Mapping[str, str], name: str) -> str | None:
+    url = environ.get(name, "").strip()
+    if not url:
+        return None
+    try:
+        parts = parse_url(url)  # type: ignore[no-untyped-call]
+        # redis-py would quietly use database 0 for a path that is not a number.
+        sound = "path" in parts or (
+            "host" in parts and (urlsplit(url).path.strip("/") or "0").isdigit()
+        )
+    except ValueError:
+        sound = False
+    if not sound:
+        # The value is not echoed: it may hold a password.
+        raise SetupError(
+            f"{name} is not a Redis URL; write it as redis://host:6379/0, "
+            "rediss://host:6379/0 or unix:///path/to/socket."
+        )
+    return url
+
+
+def _token(environ: Mapping[str, str], name: str) -> str | None:
+    token = environ.get(name, "").strip()
+    if not all("!" <= character <= "~" for character in token):
+        raise SetupError(f"{name} cannot be sent in a header; use ASCII without spaces.")
+    return token or None
