@@ -12,6 +12,12 @@ class SetupError(Exception):
     """Something that the operator must put right. The message names the cause and the cure."""
 
 
+def _default_processes() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # Capped, because a container sees all of its host's cores whatever its share of them.
+    return min(cores or 1, 4)
+
+
 @dataclass(frozen=True, slots=True)
 class Settings:
     redis_url: str | None = field(default=None, repr=False)
@@ -19,6 +25,8 @@ class Settings:
     admin_token: str | None = field(default=None, repr=False)
     cached_matches: int = 2000
     store_timeout_ms: int = 3000
+    api_processes: int = field(default_factory=_default_processes)
+    bot_workers: int = field(default_factory=_default_processes)
 
     @classmethod
     def from_environment(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
@@ -33,6 +41,8 @@ class Settings:
             store_timeout_ms=_number(
                 environ, "CONCHE_STORE_TIMEOUT_MS", defaults.store_timeout_ms, 100, 60_000
             ),
+            api_processes=_number(environ, "CONCHE_API_PROCESSES", defaults.api_processes, 1, 256),
+            bot_workers=_number(environ, "CONCHE_BOT_WORKERS", defaults.bot_workers, 1, 256),
         )
 
 

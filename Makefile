@@ -1,0 +1,58 @@
+PYTHON ?= $(shell command -v python3.11 || echo python3)
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+DECLARATIONS := setup.cfg pyproject.toml constraints.txt
+
+.PHONY: serve test lint format openapi check-openapi check-package constraints
+
+# Flags go in ARGS: make serve ARGS="--port 9000"
+serve: $(VENV)/.runtime
+	@exec $(BIN)/conche serve $(ARGS)
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(VENV)/.dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+# Through a second file, so that a failure leaves the committed one whole.
+openapi: $(VENV)/.dev
+	$(BIN)/python -m service.api.spec > $(VENV)/openapi.yaml
+	cp $(VENV)/openapi.yaml openapi.yaml
+
+check-openapi: $(VENV)/.dev
+	$(BIN)/python -m service.api.spec > $(VENV)/openapi.yaml
+	@diff -u openapi.yaml $(VENV)/openapi.yaml || { echo "Run: make openapi"; exit 1; }
+
+check-package: $(VENV)/.dev
+	$(BIN)/python -m pytest tests/launcher/check_package.py
+
+# Pins the newest versions that setup.cfg allows.
+constraints:
+	$(PYTHON) -m venv --clear $(VENV)/fresh
+	$(VENV)/fresh/bin/python -m pip install --quiet --editable '.[dev]'
+	$(VENV)/fresh/bin/python -m pip list --format freeze \
+		--exclude conche --exclude pip --exclude setuptools > constraints.txt
+	rm -r $(VENV)/fresh
+
+$(VENV)/.created:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Conche needs Python 3.11 or later; name it with PYTHON=/path/to/python."; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+	@touch $@
+
+$(VENV)/.runtime: $(VENV)/.created $(DECLARATIONS)
+	$(INSTALL) --constraint constraints.txt --editable .
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.created $(DECLARATIONS)
+	$(INSTALL) --constraint constraints.txt --editable '.[dev]'
+	@touch $(VENV)/.runtime $@

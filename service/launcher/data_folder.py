@@ -1,0 +1,107 @@
+"""The folder that holds the embedded store, and the lock that keeps it to one Conche."""
+
+import fcntl
+import hashlib
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import quote
+
+import platformdirs
+
+from service.config import SetupError
+
+# The kernel's limit is 104 bytes on macOS and 108 on Linux.
+_LONGEST_SOCKET_PATH = 100
+
+
+class FolderHeldError(SetupError):
+    pass
+
+
+class DataFolder:
+    def __init__(self, path: Path | None = None) -> None:
+        chosen = path or platformdirs.user_data_path("conche")
+        self.path = Path(os.path.realpath(os.path.expanduser(chosen)))
+        self.store_files = self.path / "store"
+        self.store_log = self.path / "store.log"
+        self.socket = _socket_path(self.path)
+        self.store_url = f"unix://{quote(str(self.socket))}"
+
+    @contextmanager
+    def hold(self, patience_seconds: float = 1.0) -> Iterator[int]:
+        """Lock the folder and make it ready for a store. Yields the lock's file descriptor.
+
+        The lock lasts until every process that has the descriptor is gone. The patience covers
+        the moment that the processes of a killed Conche take to go.
+        """
+        with self._reporting_faults():
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            lock = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600)
+        try:
+            with self._reporting_faults():
+                self._take(lock, patience_seconds)
+                self.store_files.mkdir(mode=0o700, exist_ok=True)
+                self.store_log.touch(mode=0o600)
+                _make_private(self.socket.parent)
+            try:
+                yield lock
+            finally:
+                with suppress(OSError):
+                    self.socket.unlink(missing_ok=True)
+                    self.socket.parent.rmdir()
+        finally:
+            os.close(lock)
+
+    def _take(self, lock: int, patience_seconds: float) -> None:
+        deadline = time.monotonic() + patience_seconds
+        while True:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() >= deadline:
+                    holder = os.pread(lock, 20, 0).decode(errors="replace").strip() or "unknown"
+                    raise FolderHeldError(
+                        f"The data folder {self.path} is in use by another Conche (process "
+                        f"{holder}); stop that one, or choose another folder with --data."
+                    ) from None
+                time.sleep(0.02)
+        os.ftruncate(lock, 0)
+        os.write(lock, f"{os.getpid()}\n".encode())
+
+    @contextmanager
+    def _reporting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            cause = "It is not a folder" if isinstance(error, FileExistsError) else error.strerror
+            raise SetupError(
+                f"The data folder cannot be written ({error.filename or self.path}: {cause}); "
+                "put that right, or choose another folder with --data."
+            ) from error
+
+
+def _socket_path(folder: Path) -> Path:
+    inside = folder / "run" / "store.sock"
+    if len(os.fsencode(inside)) <= _LONGEST_SOCKET_PATH and str(inside).isprintable():
+        return inside
+    # Derived from the folder alone, and not from TMPDIR, so that every command finds it.
+    digest = hashlib.sha256(os.fsencode(folder)).hexdigest()[:24]
+    return Path("/tmp", f"conche-{digest}", "store.sock")
+
+
+def _make_private(folder: Path) -> None:
+    with suppress(FileExistsError):
+        folder.mkdir(mode=0o700)
+    found = folder.lstat()
+    # The store has no password: whoever can reach or replace its socket owns every secret.
+    if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.geteuid():
+        raise SetupError(
+            f"{folder} is needed for the store's socket but is not a folder of yours; "
+            "remove it, or choose another data folder with --data."
+        )
+    folder.chmod(0o700)

@@ -1,0 +1,106 @@
+"""The store that Conche runs for itself, on the files in a data folder."""
+
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import redis
+
+from service.config import SetupError
+from service.launcher.data_folder import DataFolder, FolderHeldError
+from service.launcher.supervisor import Part
+from service.launcher.tether import TetheredProcess
+from service.launcher.valkey import find_server
+
+_POLL_SECONDS = 0.01
+
+
+def store_command(server: Path, folder: DataFolder) -> list[str]:
+    """The command line, to be run in `folder.store_files`."""
+    options = {
+        "port": "0",
+        "unixsocket": str(folder.socket),
+        "unixsocketperm": "600",
+        "appendonly": "yes",
+        "appendfsync": "always",
+        "maxmemory-policy": "noeviction",
+        # The append-only file is the whole truth; a snapshot would only slow a stop.
+        "save": "",
+        "loglevel": "warning",
+    }
+    return [str(server), *(word for name, text in options.items() for word in (f"--{name}", text))]
+
+
+def store_part(server: Path, folder: DataFolder, lock: int) -> Part:
+    def launch() -> TetheredProcess:
+        with folder.store_log.open("ab") as log:
+            # The store shares the lock, so no second one can open its files while it lives.
+            return TetheredProcess(
+                store_command(server, folder),
+                cwd=folder.store_files,
+                stdout=log,
+                stderr=subprocess.STDOUT,
+                pass_fds=(lock,),
+            )
+
+    def explain_failure() -> str:
+        lines = folder.store_log.read_text(errors="replace").strip().splitlines()
+        last_words = lines[-1].rpartition(" # ")[2] if lines else "nothing"
+        return f"See {folder.store_log}, which ends: {last_words}"
+
+    # Every acknowledged write is already on disk, so a store that dawdles can be killed.
+    return Part("store", launch, grace_seconds=1.0, explain_failure=explain_failure)
+
+
+def store_answers(url: str) -> bool:
+    """False until the store has loaded its files."""
+    try:
+        with redis.Redis.from_url(url, socket_timeout=1, socket_connect_timeout=1) as client:
+            return bool(client.ping())
+    except redis.RedisError:
+        return False
+
+
+def wait_for_store(url: str) -> None:
+    while not store_answers(url):
+        time.sleep(_POLL_SECONDS)
+
+
+@contextmanager
+def open_embedded_store(folder: DataFolder, patience_seconds: float = 60) -> Iterator[str]:
+    """Yield the URL of the folder's store, for a command that works on it and ends.
+
+    The store of a running Conche is shared and left running. Otherwise one is started, and the
+    folder is held, for the length of the block.
+    """
+    deadline = time.monotonic() + patience_seconds
+    with ExitStack() as stack:
+        while True:
+            try:
+                lock = stack.enter_context(folder.hold(patience_seconds=0))
+            except FolderHeldError:
+                if store_answers(folder.store_url):
+                    break
+                # The holder may be starting, restarting its store, or on its way out.
+                if time.monotonic() >= deadline:
+                    raise
+                time.sleep(_POLL_SECONDS)
+            else:
+                _start(store_part(find_server(), folder, lock), folder.store_url, stack)
+                break
+        yield folder.store_url
+
+
+def _start(part: Part, url: str, stack: ExitStack) -> None:
+    try:
+        process = part.launch()
+    except OSError as error:
+        raise SetupError(
+            f"The store cannot be started ({error}); put that right and retry."
+        ) from error
+    stack.callback(process.stop, part.grace_seconds)
+    while not store_answers(url):
+        if process.wait(_POLL_SECONDS) is not None:
+            raise SetupError(f"The store did not start. {part.explain_failure()}")

@@ -1,0 +1,168 @@
+"""Keeps a set of processes running, and stops them in order."""
+
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from types import FrameType, TracebackType
+from typing import Any, NoReturn, Self, TypeVar
+
+from service.config import SetupError
+from service.launcher.tether import TetheredProcess
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+_TICK_SECONDS = 0.1
+_FIRST_DELAY_SECONDS = 0.1
+_LONGEST_DELAY_SECONDS = 5.0
+_STEADY_SECONDS = 10.0
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    name: str
+    launch: Callable[[], TetheredProcess]
+    grace_seconds: float
+    explain_failure: Callable[[], str] = lambda: "Put right what it reported above."
+
+
+def restart_delay(last_delay: float, lived_seconds: float) -> float:
+    """Doubles while a part keeps dying young, and starts over once it has run steadily."""
+    if lived_seconds >= _STEADY_SECONDS:
+        return _FIRST_DELAY_SECONDS
+    return min(max(last_delay * 2, _FIRST_DELAY_SECONDS), _LONGEST_DELAY_SECONDS)
+
+
+class _StopRequested(BaseException):
+    pass
+
+
+class _Child:
+    def __init__(self, part: Part) -> None:
+        self.part = part
+        self.process: TetheredProcess | None = None
+        self._launched_at = 0.0
+        self._launch_at = 0.0
+        self._delay = 0.0
+
+    def tend(self, starting: bool) -> None:
+        if self.process is not None:
+            self._notice_death(self.process, starting)
+        elif time.monotonic() >= self._launch_at:
+            self._launch(starting)
+
+    def _launch(self, starting: bool) -> None:
+        self._launched_at = time.monotonic()
+        try:
+            self.process = self.part.launch()
+        except OSError as error:
+            if starting:
+                raise SetupError(
+                    f"The {self.part.name} cannot be started ({error}); put that right and retry."
+                ) from error
+            self._schedule_restart(f"cannot be started ({error})")
+
+    def _notice_death(self, process: TetheredProcess, starting: bool) -> None:
+        status = process.exit_status()
+        if status is None and process.is_tethered():
+            return
+        process.kill()
+        self.process = None
+        if status is None:
+            self._schedule_restart("lost its tether")
+        elif status < 0:
+            self._schedule_restart(f"was ended by signal {-status}")
+        elif starting:
+            raise SetupError(f"The {self.part.name} did not start. {self.part.explain_failure()}")
+        else:
+            self._schedule_restart(f"exited with status {status}")
+
+    def _schedule_restart(self, what_happened: str) -> None:
+        now = time.monotonic()
+        self._delay = restart_delay(self._delay, now - self._launched_at)
+        self._launch_at = now + self._delay
+        log.warning("The %s %s; restarting it in %g s.", self.part.name, what_happened, self._delay)
+
+
+class Supervisor:
+    """A `with` block that a stop signal ends quietly, leaving no part running.
+
+    Until `keep_running`, a part that exits by itself is taken for a fault in the set-up.
+    """
+
+    def __init__(self) -> None:
+        self._stages: list[list[_Child]] = []
+        self._stop_requested = False
+        self._previous_handlers: dict[int, Any] = {}
+
+    def __enter__(self) -> Self:
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        # Under nohup, a hang-up is meant to be ignored.
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            numbers.append(signal.SIGHUP)
+        for number in numbers:
+            self._previous_handlers[number] = signal.signal(number, self._request_stop)
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> bool:
+        for stage in reversed(self._stages):
+            _stop(stage)
+        for number, handler in self._previous_handlers.items():
+            signal.signal(number, handler)
+        return kind is _StopRequested
+
+    def start(self, *parts: Part) -> None:
+        """Start parts that stop together, and before any that were started earlier."""
+        self._stages.append([_Child(part) for part in parts])
+        self._tend(starting=True)
+
+    def wait_for(self, task: Callable[[], T]) -> T:
+        """Run a task that may block for long, without going deaf to signals or dying parts."""
+        outcome: Future[T] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(task())
+            except Exception as error:
+                outcome.set_exception(error)
+
+        # An executor's thread would be joined at exit, and so hold up a stop.
+        threading.Thread(target=run, daemon=True).start()
+        while not wait([outcome], _TICK_SECONDS).done:
+            self._tend(starting=True)
+        return outcome.result()
+
+    def keep_running(self) -> NoReturn:
+        while True:
+            self._tend(starting=False)
+            time.sleep(_TICK_SECONDS)
+
+    def _request_stop(self, number: int, frame: FrameType | None) -> None:
+        self._stop_requested = True
+
+    def _tend(self, starting: bool) -> None:
+        if self._stop_requested:
+            raise _StopRequested
+        for stage in self._stages:
+            for child in stage:
+                child.tend(starting)
+
+
+def _stop(stage: list[_Child]) -> None:
+    began = time.monotonic()
+    running = [(child.part, child.process) for child in stage if child.process is not None]
+    for _, process in running:
+        process.terminate()
+    for part, process in running:
+        if process.wait(began + part.grace_seconds - time.monotonic()) is None:
+            log.warning("The %s did not stop within %g s.", part.name, part.grace_seconds)
+        process.kill()
