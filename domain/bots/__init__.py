@@ -1,0 +1,1 @@
+"""What all bots share. Each game's heuristics are in that game's folder."""

@@ -1,0 +1,15 @@
+"""The strengths that a bot can have."""
+
+from enum import Enum, auto
+
+
+class Level(Enum):
+    """How well a bot plays. The catalog lists the levels that each game offers."""
+
+    EASY = auto()
+    MEDIUM = auto()
+    HARD = auto()
+
+
+STAND_IN = Level.MEDIUM
+"""Plays for a person who has left, or whose time ran out."""

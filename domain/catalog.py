@@ -1,0 +1,17 @@
+"""The games on offer. This is the only shared module that names one."""
+
+from domain.game import AnyGame
+from domain.games.chocolatiers.game import CHOCOLATIERS
+
+EDITIONS: tuple[AnyGame, ...] = (CHOCOLATIERS,)
+"""Every rules version that a stored match may have, oldest first. None is ever removed."""
+
+GAMES: dict[str, AnyGame] = {game.id: game for game in EDITIONS}
+"""The rules that new matches get."""
+
+
+def edition(game_id: object, rules_version: object) -> AnyGame | None:
+    for game in EDITIONS:
+        if game.id == game_id and game.rules_version == rules_version:
+            return game
+    return None

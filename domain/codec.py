@@ -1,0 +1,162 @@
+"""Records to and from JSON values. Decoding is strict, because audits feed it strangers' files."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, datetime, timedelta
+from enum import Enum
+from typing import Any, cast
+
+from domain.errors import Malformed
+from domain.records import (
+    REQUIRED,
+    Moment,
+    R,
+    Record,
+    declarations,
+    is_kind_of,
+    item_of,
+    optional_of,
+    per_class,
+)
+
+Json = dict[str, Any]
+Convert = Callable[[Any], Any]
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+
+
+def write_moment(moment: int) -> str:
+    return (_EPOCH + moment * _MILLISECOND).isoformat(timespec="milliseconds")[:-6] + "Z"
+
+
+def read_moment(text: Any) -> Moment:
+    try:
+        if len(text) == len("2000-01-01T00:00:00.000Z") and text[-1] == "Z":
+            return Moment((datetime.fromisoformat(text) - _EPOCH) // _MILLISECOND)
+    except (TypeError, ValueError, KeyError):
+        pass
+    raise Malformed("expected a time such as 2000-01-01T00:00:00.000Z")
+
+
+def wire_name(member: Enum) -> str:
+    return member.name.lower()
+
+
+def encode(value: Record) -> Json:
+    encoded: Json = {"type": value.type} if value.type else {}
+    for name, write in _writers(type(value)):
+        item = getattr(value, name)
+        encoded[name] = item if write is None or item is None else write(item)
+    return encoded
+
+
+@per_class
+def _writers(cls: Any) -> tuple[tuple[str, Convert | None], ...]:
+    return tuple((field.name, _writer(field.hint)) for field in declarations(cls))
+
+
+def _writer(hint: Any) -> Convert | None:
+    """None stands for a value that is JSON as it is."""
+    if inner := optional_of(hint):
+        return _writer(inner)
+    if inner := item_of(hint):
+        write = _writer(inner)
+        if write is None:
+            return list
+        return lambda items: [None if item is None else write(item) for item in items]
+    if hint is Moment:
+        return write_moment
+    if is_kind_of(hint, Enum):
+        return {member: wire_name(member) for member in hint}.__getitem__
+    return encode if is_kind_of(hint, Record) else None
+
+
+class Decoder:
+    """Reads one game's records.
+
+    `stand_ins` gives the game's own class for each shared one, such as its options.
+    """
+
+    def __init__(
+        self, tagged: Iterable[type[Record]], stand_ins: Mapping[type[Record], type[Record]]
+    ) -> None:
+        self._tagged = {cls.type: cls for cls in tagged}
+        self._stand_ins = stand_ins
+        self._readers: dict[type[Record], Convert] = {}
+
+    def one_of(self, family: type[R], data: Any) -> R:
+        """The command or event that the data's `type` names."""
+        tag = data.get("type") if isinstance(data, dict) else None
+        cls = self._tagged.get(tag) if isinstance(tag, str) else None
+        if cls is None or not issubclass(cls, family):
+            raise Malformed(f"type: {tag!r:.60} is no {family.__name__.lower()} of this game")
+        return self.record(cls, data)
+
+    def record(self, cls: type[R], data: Any) -> R:
+        read = self._readers.get(cls)
+        if read is None:
+            read = self._readers[cls] = self._record_reader(self._stand_ins.get(cls, cls))
+        return cast(R, read(data))
+
+    def _record_reader(self, cls: type[Record]) -> Convert:
+        readers = {field.name: self._reader(field.hint) for field in declarations(cls)}
+        required = {field.name for field in declarations(cls) if field.default is REQUIRED}
+        tag = cls.type
+
+        def read(data: Any) -> Record:
+            if not isinstance(data, dict):
+                raise Malformed("expected an object")
+            if tag and data.get("type") != tag:
+                raise Malformed(f"type: expected {tag}")
+            values = {}
+            for name, item in data.items():
+                if name in readers:
+                    try:
+                        values[name] = readers[name](item)
+                    except Malformed as error:
+                        raise Malformed(f"{name}: {error}") from None
+                elif not (tag and name == "type"):
+                    raise Malformed(f"{name!r:.60} is an unknown field")
+            if len(values) < len(readers) and (missing := required - values.keys()):
+                raise Malformed(f"{min(missing)} is missing")
+            return cls(**values)
+
+        return read
+
+    def _reader(self, hint: Any) -> Convert:
+        if inner := optional_of(hint):
+            read_value = self._reader(inner)
+            return lambda item: None if item is None else read_value(item)
+        if inner := item_of(hint):
+            read_item, read_list = self._reader(inner), _exactly(list)
+            return lambda items: tuple(map(read_item, read_list(items)))
+        if hint is Moment:
+            return read_moment
+        if is_kind_of(hint, Enum):
+            return _member_of(hint)
+        if is_kind_of(hint, Record):
+            return lambda item: self.record(hint, item)
+        return _exactly(hint)
+
+
+def _exactly(kind: type) -> Convert:
+    expected = {int: "a whole number", bool: "true or false", str: "text", list: "a list"}[kind]
+
+    def read(item: Any) -> Any:
+        if type(item) is not kind:
+            raise Malformed(f"expected {expected}")
+        return item
+
+    return read
+
+
+def _member_of(enum: type[Enum]) -> Convert:
+    members = {wire_name(member): member for member in enum}
+
+    def read(item: Any) -> Enum:
+        try:
+            return members[item]
+        except (KeyError, TypeError):
+            raise Malformed(f"expected one of {', '.join(members)}") from None
+
+    return read

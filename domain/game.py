@@ -1,0 +1,151 @@
+"""What every game provides."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import resources
+from types import ModuleType
+from typing import Any, Generic, Protocol, Self, TypeVar
+
+from domain.bots.levels import Level
+from domain.bots.sight import Bot, Sight
+from domain.chance import Chance
+from domain.records import Command, Event, Names, R, Record, public, record
+from domain.visibility import Viewer, conceal
+
+
+class State(Protocol):
+    """A position: mutable and slotted, because bots search through the same rules."""
+
+    to_act: int
+    over: bool
+
+    def copy(self) -> Self: ...
+
+
+@record
+class Options(Record):
+    """What a table may choose. Each game adds its own fields, all with defaults."""
+
+    first_seat: int | None = public("The seat that starts. Null leaves it to chance.", default=None)
+
+
+@record
+class View(Record):
+    """A position as it is served. Each game adds `players`, with `hand` and `hand_size`."""
+
+
+@record
+class Breakdown(Record):
+    """How a game's final scores came about."""
+
+
+@record
+class Components(Record):
+    """What a client needs to draw a game."""
+
+
+@record
+class TurnStarted(Event):
+    """A seat's turn began. Every game hands over with this event."""
+
+    type = "match.turn_started"
+    seat: int = public("Whose turn it is.")
+
+    def tell(self, who: Names) -> str:
+        return f"The turn passed to {who(self.seat)}."
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    score: int
+    merit: tuple[int, ...]
+    """Orders the seats, tie-breaks included: more is better, and equals share a rank."""
+
+
+S = TypeVar("S", bound=State)
+V = TypeVar("V", bound=View)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game(Generic[S, V]):
+    """One version of one game's rules."""
+
+    id: str
+    rules_version: int
+    name: str
+    summary: str
+    package: str
+    """Where `rules.md` is."""
+    table_sizes: range = range(2, 5)
+    components: Components
+
+    options: type[Options]
+    commands: tuple[type[Command], ...]
+    events: tuple[type[Event], ...]
+    view: type[V]
+    breakdown: type[Breakdown]
+
+    new_state: Callable[[int, int, Any], S]
+    """From the number of seats, the first seat and the options: the table before any deal."""
+    set_up: Callable[[S, Chance], Iterator[Event]]
+    """Yields the deal, then the first `TurnStarted`, in the manner of `decide`."""
+    decide: Callable[[S, Command, Chance], Iterator[Event]]
+    """Raises `Illegal` or yields events, for the seat to act, and changes nothing itself.
+
+    Each event is applied before the next is asked for, so a later step sees the earlier ones.
+    Every check comes before the first event.
+    """
+    evolve: Callable[[S, Event], None]
+    """Applies one event. It never validates and never draws."""
+    legal: Callable[[S], Sequence[Command]]
+    """Exactly what `decide` accepts from the seat to act, without repeats."""
+    describe: Callable[[S], V]
+    """The view with every secret still in it. Only `show` should call it."""
+    score: Callable[[S], tuple[Sequence[Standing], Breakdown]]
+    """Scores the position as it stands, finished or not."""
+    imagine: Callable[[V, int | None, Chance], S]
+    """A position that fits what a seat (or a spectator) sees, with all the rest dealt afresh."""
+    census: Callable[[S], Counter[str]]
+    """Every component, wherever it is. No event may change it."""
+    draw: Callable[[V, Names], str]
+    """A concealed view, drawn for a terminal."""
+    bots: Mapping[Level, Bot[V]]
+
+    def rules_text(self) -> str:
+        return resources.files(self.package).joinpath("rules.md").read_text(encoding="utf-8")
+
+    def play(self, state: S, command: Command, chance: Chance) -> list[Event]:
+        """Decides a command and applies its events to the state, in place."""
+        return self._applied(state, self.decide(state, command, chance))
+
+    def start(self, seats: int, first_seat: int, options: Options, chance: Chance) -> S:
+        state = self.new_state(seats, first_seat, options)
+        self._applied(state, self.set_up(state, chance))
+        return state
+
+    def show(self, state: S, viewer: Viewer) -> V:
+        return conceal(self.describe(state), viewer)
+
+    def sight(self, state: S) -> Sight[V]:
+        """What the seat to act may know."""
+        return Sight(state.to_act, self.show(state, state.to_act), self.legal(state))
+
+    def _applied(self, state: S, steps: Iterable[Event]) -> list[Event]:
+        events = []
+        for event in steps:
+            self.evolve(state, event)
+            events.append(event)
+        return events
+
+
+AnyGame = Game[Any, Any]
+
+
+def declared_in(module: ModuleType, family: type[R]) -> tuple[type[R], ...]:
+    """The commands or events that a module defines, in its order."""
+    return tuple(
+        cls
+        for cls in vars(module).values()
+        if isinstance(cls, type) and issubclass(cls, family) and cls.__module__ == module.__name__
+    )

@@ -1,0 +1,1 @@
+"""Chocolatiers: draft cards, box them, and lay out a display."""

@@ -1,0 +1,96 @@
+"""Turning a command into the match's next entry."""
+
+from collections.abc import Iterator
+
+from domain.chance import Chance, SeededChance, mix_entropy
+from domain.errors import Forbidden, Illegal
+from domain.match import commands, playing, seating
+from domain.match.entry import Entry
+from domain.match.evolve import apply
+from domain.match.state import Match
+from domain.match.table import SeatKind
+from domain.records import Command, Event, Moment
+
+
+def decide(
+    match: Match,
+    seat: int | None,
+    command: Command,
+    at: Moment,
+    seed: bytes,
+    entropy: str | None = None,
+) -> Entry:
+    """The next entry, or a `Refusal`. The match is not changed."""
+    version = match.version + 1
+    chance = SeededChance(seed, version, mix_entropy(match.entropy_pool, entropy))
+    scratch = match.copy()
+    events = []
+    for event in _steps(scratch, seat, command, at, chance):
+        apply(scratch, event, at)
+        events.append(event)
+    return Entry(version, at, seat, command, tuple(events), entropy)
+
+
+def acting_seat(match: Match, player: str, command: Command) -> int | None:
+    """The seat from which a person gives a command, or a `Refusal` if they may give none."""
+    if isinstance(command, commands.Join):
+        return seating.seat_for(match, player)
+    seat = match.seat_of(player)
+    if isinstance(command, commands.Decline):
+        return match.seat_of(player, SeatKind.INVITE)
+    if isinstance(command, commands.Create | commands.Abort) and player == match.table.creator:
+        return seat
+    if seat is None:
+        raise _not_seated()
+    return seat
+
+
+def require_control(match: Match, seat: int | None, command: Command) -> None:
+    """Refuses a person's move in a seat that a bot has taken over."""
+    if seat is None or match.over or isinstance(command, commands.WITHDRAWALS):
+        return
+    playing.require_staying(match, seat)
+    if match.stand_in and seat == match.to_act:
+        raise Illegal(
+            "bot_is_playing", "Your time ran out, so a bot plays this turn. The next is yours."
+        )
+
+
+def _steps(
+    match: Match, seat: int | None, command: Command, at: Moment, chance: Chance
+) -> Iterator[Event]:
+    if isinstance(command, commands.Join):
+        if seat != seating.seat_for(match, command.player):
+            raise Illegal("wrong_seat", "A player joins in their reserved or the first open seat.")
+        return seating.join(match, command.player, chance)
+    if match.over:
+        raise Illegal("match_over", "This match is over. Join or create another.")
+    if seat is not None and seat not in range(len(match.seats)):
+        raise Illegal("no_such_seat", f"This table has no seat {seat}.")
+    match command:
+        case commands.Create(table) if seat == match.seat_of(table.creator):
+            return seating.create(match, table, chance)
+        case commands.Decline():
+            return seating.decline(match, seat)
+        case commands.Abort():
+            return playing.abort(match, seat)
+        case commands.Expire() if seat is None:
+            return seating.expire(match, at)
+        case commands.TimeOut() if seat is None:
+            return playing.time_out(match, at)
+        case commands.ExtendClock(deadline) if seat is None:
+            return playing.extend_clock(match, deadline)
+    if seat is None or match.seats[seat].kind in (SeatKind.OPEN, SeatKind.INVITE):
+        raise _not_seated()
+    match command:
+        case commands.Leave():
+            return seating.leave(match, seat)
+        case commands.Resign():
+            return playing.resign(match, seat)
+        case commands.Undo():
+            return playing.undo(match, seat)
+    return playing.move(match, seat, command, chance)
+
+
+def _not_seated() -> Forbidden:
+    return Forbidden("not_seated", "You have no seat in this match. Join it to play.")

@@ -1,0 +1,147 @@
+"""The events that every game shares, beside `TurnStarted`."""
+
+from enum import Enum, auto
+
+from domain.match.result import Result
+from domain.match.table import OnTimeout, Table
+from domain.phrases import counted, listed
+from domain.records import Event, Moment, Names, public, record
+
+
+@record
+class Created(Event):
+    """The table was set up."""
+
+    type = "match.created"
+    table: Table = public("The table.")
+
+    def tell(self, who: Names) -> str:
+        return f"A table was set for {len(self.table.seats)} players."
+
+
+@record
+class Joined(Event):
+    """A person took a seat."""
+
+    type = "match.joined"
+    seat: int = public("The seat.")
+    player: str = public("The person's id.")
+
+    def tell(self, who: Names) -> str:
+        return f"{who(self.seat)} joined the table."
+
+
+@record
+class Left(Event):
+    """A person gave up their seat before the start. It is open again."""
+
+    type = "match.left"
+    seat: int = public("The seat.")
+
+    def tell(self, who: Names) -> str:
+        return f"A player left, and seat {self.seat} is open again."
+
+
+@record
+class Declined(Event):
+    """An invited person said no. Their seat is open."""
+
+    type = "match.declined"
+    seat: int = public("The seat.")
+
+    def tell(self, who: Names) -> str:
+        return f"The invitation to seat {self.seat} was declined."
+
+
+@record
+class Started(Event):
+    """The last seat was filled. The game's deal follows in the same entry."""
+
+    type = "match.started"
+    first_seat: int = public("The seat that starts.")
+
+    def tell(self, who: Names) -> str:
+        return f"The match began, with {who(self.first_seat)} to start."
+
+
+@record
+class Resigned(Event):
+    """A person left for good. If two or more seats stay, a bot plays on for them."""
+
+    type = "match.resigned"
+    seat: int = public("The seat.")
+
+    def tell(self, who: Names) -> str:
+        return f"{who(self.seat)} resigned."
+
+
+@record
+class TimedOut(Event):
+    """A person's time for a turn ran out."""
+
+    type = "match.timed_out"
+    seat: int = public("The seat.")
+    outcome: OnTimeout = public("Whether the seat forfeits, or a bot plays the rest of the turn.")
+
+    def tell(self, who: Names) -> str:
+        if self.outcome is OnTimeout.BOT:
+            return f"{who(self.seat)} ran out of time, so a bot took over for this turn."
+        return f"{who(self.seat)} ran out of time and forfeited."
+
+
+@record
+class ClockExtended(Event):
+    """The seat to act got back time during which the service was down."""
+
+    type = "match.clock_extended"
+    seat: int = public("The seat.")
+    deadline: Moment = public("The new deadline.")
+
+    def tell(self, who: Names) -> str:
+        return f"{who(self.seat)} got more time, because the service was down."
+
+
+@record
+class Undone(Event):
+    """A command was taken back. The log keeps it."""
+
+    type = "match.undone"
+    seat: int = public("Whose command it was.")
+    restored_version: int = public("The game's state is again what it was at this version.")
+
+    def tell(self, who: Names) -> str:
+        return f"{who(self.seat)} took back a move."
+
+
+@record
+class Finished(Event):
+    """The match ended with a result."""
+
+    type = "match.finished"
+    result: Result = public("The result.")
+
+    def tell(self, who: Names) -> str:
+        winners = [seat for seat, rank in enumerate(self.result.ranks) if rank == 1]
+        outcome = "won" if len(winners) == 1 else "shared the win"
+        points = counted(self.result.scores[winners[0]], "point")
+        return f"{listed(map(who, winners))} {outcome} with {points}."
+
+
+class AbortReason(Enum):
+    """A person called the match off, or its table never filled."""
+
+    CALLED_OFF = auto()
+    EXPIRED = auto()
+
+
+@record
+class Aborted(Event):
+    """The match ended without a result."""
+
+    type = "match.aborted"
+    reason: AbortReason = public("Why.")
+
+    def tell(self, who: Names) -> str:
+        if self.reason is AbortReason.EXPIRED:
+            return "The table expired before it filled."
+        return "The match was called off."

@@ -1,0 +1,146 @@
+"""Folding entries into a match. Nothing here validates or draws."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from domain.chance import mix_entropy
+from domain.game import AnyGame, TurnStarted
+from domain.match import events
+from domain.match.entry import Entry
+from domain.match.result import EndReason
+from domain.match.state import Match, Status
+from domain.match.table import Occupant, OnTimeout, SeatKind, Table
+from domain.records import Event, Moment
+
+
+def blank_match(game: AnyGame, table: Table, at: Moment) -> Match:
+    """The match at version 0, before even its first entry."""
+    return Match(game, table, table.seats, created_at=at, updated_at=at)
+
+
+def fold(game: AnyGame, entries: Iterable[Entry]) -> Match:
+    first, *rest = entries
+    match = opened(game, first)
+    for entry in rest:
+        evolve(match, entry)
+    return match
+
+
+def opened(game: AnyGame, first: Entry) -> Match:
+    created = first.events[0]
+    assert isinstance(created, events.Created)
+    match = blank_match(game, created.table, first.at)
+    evolve(match, first)
+    return match
+
+
+def evolve(match: Match, entry: Entry) -> None:
+    """Applies an entry in place."""
+    if all(event.reversible for event in entry.events):
+        match.undoable = (*match.undoable, (match.version, match.state.copy()))
+    for event in entry.events:
+        apply(match, event, entry.at)
+    match.version = entry.version
+    match.updated_at = entry.at
+    match.entropy_pool = mix_entropy(match.entropy_pool, entry.entropy)
+
+
+def apply(match: Match, event: Event, at: Moment) -> None:
+    step = _SHARED.get(type(event))
+    if step is not None:
+        step(match, event, at)
+        return
+    match.game.evolve(match.state, event)
+    if not event.reversible:
+        match.undoable = ()
+
+
+def _created(match: Match, event: events.Created, at: Moment) -> None:
+    match.seats = event.table.seats
+
+
+def _seat(match: Match, seat: int, occupant: Occupant) -> None:
+    match.seats = (*match.seats[:seat], occupant, *match.seats[seat + 1 :])
+
+
+def _joined(match: Match, event: events.Joined, at: Moment) -> None:
+    _seat(match, event.seat, Occupant(SeatKind.PLAYER, event.player))
+
+
+def _vacated(match: Match, event: events.Left | events.Declined, at: Moment) -> None:
+    _seat(match, event.seat, Occupant(SeatKind.OPEN))
+
+
+def _started(match: Match, event: events.Started, at: Moment) -> None:
+    match.status = Status.ACTIVE
+    match.first_seat = event.first_seat
+    match.state = match.game.new_state(len(match.seats), event.first_seat, match.table.options)
+
+
+def _stop_waiting(match: Match) -> None:
+    match.deadline = None
+    match.undoable = ()
+
+
+def _turn_started(match: Match, event: TurnStarted, at: Moment) -> None:
+    match.game.evolve(match.state, event)
+    match.turn += 1
+    match.stand_in = False
+    _stop_waiting(match)
+    if match.table.clock and match.person_to_act:
+        match.deadline = Moment(at + 1000 * match.table.clock.turn_seconds)
+
+
+def _leaves(match: Match, seat: int, reason: EndReason) -> None:
+    match.leavers = (*match.leavers, (seat, reason))
+    if seat == match.to_act:
+        _stop_waiting(match)
+
+
+def _resigned(match: Match, event: events.Resigned, at: Moment) -> None:
+    _leaves(match, event.seat, EndReason.RESIGNED)
+
+
+def _timed_out(match: Match, event: events.TimedOut, at: Moment) -> None:
+    if event.outcome is OnTimeout.FORFEIT:
+        _leaves(match, event.seat, EndReason.TIMEOUT)
+    else:
+        match.stand_in = True
+        _stop_waiting(match)
+
+
+def _clock_extended(match: Match, event: events.ClockExtended, at: Moment) -> None:
+    match.deadline = event.deadline
+
+
+def _undone(match: Match, event: events.Undone, at: Moment) -> None:
+    # Copies of a match share these snapshots, so one is never changed in place.
+    match.state = match.undoable[-1][1].copy()
+    match.undoable = match.undoable[:-1]
+
+
+def _finished(match: Match, event: events.Finished, at: Moment) -> None:
+    match.status = Status.FINISHED
+    match.result = event.result
+    _stop_waiting(match)
+
+
+def _aborted(match: Match, event: events.Aborted, at: Moment) -> None:
+    match.status = Status.ABORTED
+    _stop_waiting(match)
+
+
+_SHARED: dict[type[Event], Callable[[Match, Any, Moment], None]] = {
+    events.Created: _created,
+    events.Joined: _joined,
+    events.Left: _vacated,
+    events.Declined: _vacated,
+    events.Started: _started,
+    TurnStarted: _turn_started,
+    events.Resigned: _resigned,
+    events.TimedOut: _timed_out,
+    events.ClockExtended: _clock_extended,
+    events.Undone: _undone,
+    events.Finished: _finished,
+    events.Aborted: _aborted,
+}

@@ -1,0 +1,98 @@
+"""Deciding what happens from the first turn on."""
+
+from collections.abc import Iterator
+
+from domain.chance import Chance
+from domain.errors import Forbidden, Illegal
+from domain.match import events
+from domain.match.result import EndReason, Result, rank
+from domain.match.state import Match, Status
+from domain.match.table import OnTimeout
+from domain.records import Command, Event, Moment
+
+
+def move(match: Match, seat: int, command: Command, chance: Chance) -> Iterator[Event]:
+    if type(command) not in match.game.commands:
+        raise Illegal("wrong_game", f"{command.type} is not a command of {match.game.name}.")
+    _require_turn(match, seat)
+    yield from match.game.decide(match.state, command, chance)
+    if match.state.over:
+        yield _finished(match, EndReason.COMPLETED)
+
+
+def undo(match: Match, seat: int) -> Iterator[Event]:
+    _require_turn(match, seat)
+    if not match.undoable:
+        raise Illegal(
+            "cannot_undo",
+            "You can take back only your last move of this turn, "
+            "and only if it drew nothing and revealed nothing.",
+        )
+    yield events.Undone(seat, restored_version=match.undoable[-1][0])
+
+
+def resign(match: Match, seat: int) -> Iterator[Event]:
+    _require_started(match)
+    require_staying(match, seat)
+    yield events.Resigned(seat)
+    yield from _finish_if_alone(match, EndReason.RESIGNED)
+
+
+def abort(match: Match, seat: int | None) -> Iterator[Event]:
+    """A seat of None is the creator, at a table where they do not sit."""
+    if match.status is Status.OPEN:
+        if seat is not None and match.seats[seat].player != match.table.creator:
+            raise Forbidden(
+                "not_creator", "Only its creator can call off an open table. You can leave it."
+            )
+    else:
+        if seat is not None:
+            require_staying(match, seat)
+        elif any(occupant.player for occupant in match.seats):
+            raise Forbidden("not_seated", "The match has started: only its players can abort it.")
+        if match.turn > len(match.seats):
+            raise Illegal("too_late_to_abort", "Everyone has had a turn. To leave now, resign.")
+    yield events.Aborted(events.AbortReason.CALLED_OFF)
+
+
+def time_out(match: Match, at: Moment) -> Iterator[Event]:
+    clock, seat = match.table.clock, match.to_act
+    if clock is None or seat is None or match.deadline is None or at < match.deadline:
+        raise Illegal("time_remains", "Nobody's time has run out.")
+    yield events.TimedOut(seat, clock.on_timeout)
+    if clock.on_timeout is OnTimeout.FORFEIT:
+        yield from _finish_if_alone(match, EndReason.TIMEOUT)
+
+
+def extend_clock(match: Match, deadline: Moment) -> Iterator[Event]:
+    if match.to_act is None or match.deadline is None or deadline <= match.deadline:
+        raise Illegal("cannot_extend", "Only a running clock can be extended, and only forwards.")
+    yield events.ClockExtended(match.to_act, deadline)
+
+
+def require_staying(match: Match, seat: int) -> None:
+    if match.why_left(seat):
+        raise Illegal("already_left", "You have left this match, and a bot plays on in your seat.")
+
+
+def _require_started(match: Match) -> None:
+    if match.status is Status.OPEN:
+        raise Illegal("match_not_started", "The match starts when every seat is taken.")
+
+
+def _require_turn(match: Match, seat: int) -> None:
+    _require_started(match)
+    if seat != match.to_act:
+        raise Illegal("not_your_turn", f"It is the turn of seat {match.to_act}. Wait for yours.")
+
+
+def _finish_if_alone(match: Match, reason: EndReason) -> Iterator[Event]:
+    if len(match.seats) - len(match.leavers) == 1:
+        yield _finished(match, reason)
+
+
+def _finished(match: Match, reason: EndReason) -> Event:
+    standings, breakdown = match.game.score(match.state)
+    ranks = rank(standings, [seat for seat, _ in match.leavers])
+    scores = tuple(standing.score for standing in standings)
+    return events.Finished(Result(reason, ranks, scores, breakdown))

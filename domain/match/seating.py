@@ -1,0 +1,80 @@
+"""Deciding what happens before the first turn."""
+
+from collections.abc import Iterator
+
+from domain.chance import Chance
+from domain.codec import wire_name
+from domain.errors import Conflict, Illegal
+from domain.match import events
+from domain.match.state import Match, Status
+from domain.match.table import SeatKind, Table
+from domain.phrases import listed
+from domain.records import Event, Moment
+
+
+def create(match: Match, table: Table, chance: Chance) -> Iterator[Event]:
+    game, sizes = match.game, match.game.table_sizes
+    if match.version:
+        raise Illegal("match_exists", "This match has been created already.")
+    if len(table.seats) not in sizes:
+        raise Illegal("wrong_seat_count", f"{game.name} is for {sizes[0]} to {sizes[-1]} players.")
+    people = [seat.player for seat in table.seats if seat.player]
+    if len(set(people)) < len(people):
+        raise Illegal("already_seated", "A player can have only one seat at a table.")
+    if any(seat.level and seat.level not in game.bots for seat in table.seats):
+        levels = listed(map(wire_name, game.bots), "or")
+        raise Illegal("level_unavailable", f"A bot for {game.name} can be {levels}.")
+    first_seat = table.options.first_seat
+    if first_seat is not None and first_seat not in range(len(table.seats)):
+        raise Illegal(
+            "no_such_seat", f"first_seat must be one of the seats, 0 to {len(table.seats) - 1}."
+        )
+    yield events.Created(table)
+    yield from _start_if_full(match, chance)
+
+
+def seat_for(match: Match, player: str) -> int:
+    """The seat that the player would get by joining."""
+    if match.seat_of(player) is not None:
+        raise Illegal("already_seated", "You have a seat at this table already.")
+    if match.status is Status.ABORTED:
+        raise Illegal("match_over", "This match was called off. Join or create another.")
+    seat = match.seat_of(player, SeatKind.INVITE)
+    if seat is None:
+        seat = match.seat_of(None, SeatKind.OPEN)
+    if seat is None:
+        raise Conflict("match_full", "Every seat is taken or reserved. Join or create another.")
+    return seat
+
+
+def join(match: Match, player: str, chance: Chance) -> Iterator[Event]:
+    yield events.Joined(seat_for(match, player), player)
+    yield from _start_if_full(match, chance)
+
+
+def _start_if_full(match: Match, chance: Chance) -> Iterator[Event]:
+    if all(seat.kind in (SeatKind.PLAYER, SeatKind.BOT) for seat in match.seats):
+        first_seat = match.table.options.first_seat
+        yield events.Started(chance.below(len(match.seats)) if first_seat is None else first_seat)
+        yield from match.game.set_up(match.state, chance)
+
+
+def leave(match: Match, seat: int) -> Iterator[Event]:
+    if match.status is not Status.OPEN:
+        raise Illegal("match_started", "The match has started. To leave it, resign.")
+    if match.seats[seat].player == match.table.creator:
+        yield events.Aborted(events.AbortReason.CALLED_OFF)
+    else:
+        yield events.Left(seat)
+
+
+def decline(match: Match, seat: int | None) -> Iterator[Event]:
+    if seat is None or match.seats[seat].kind is not SeatKind.INVITE:
+        raise Illegal("not_invited", "You have no invitation to this match to decline.")
+    yield events.Declined(seat)
+
+
+def expire(match: Match, at: Moment) -> Iterator[Event]:
+    if match.status is not Status.OPEN or at < match.table.expires_at:
+        raise Illegal("not_expired", "This table has not expired.")
+    yield events.Aborted(events.AbortReason.EXPIRED)

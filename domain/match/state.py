@@ -1,0 +1,99 @@
+"""A match as a fold of its log leaves it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from domain.bots.levels import STAND_IN, Level
+from domain.chance import NO_ENTROPY
+from domain.game import AnyGame
+from domain.match.result import EndReason, Result
+from domain.match.table import Occupant, SeatKind, Table, Visibility
+from domain.records import Moment
+from domain.visibility import Onlooker, Viewer
+
+
+class Status(Enum):
+    """Waiting for players, being played, over with a result, or over without one."""
+
+    OPEN = auto()
+    ACTIVE = auto()
+    FINISHED = auto()
+    ABORTED = auto()
+
+
+@dataclass(slots=True)
+class Match:
+    """Every field but `state` holds an immutable value, which keeps `copy` cheap."""
+
+    game: AnyGame
+    table: Table
+    seats: tuple[Occupant, ...]
+    created_at: Moment
+    updated_at: Moment
+    version: int = 0
+    entropy_pool: bytes = NO_ENTROPY
+    status: Status = Status.OPEN
+    state: Any = None
+    first_seat: int | None = None
+    turn: int = 0
+    """How many turns have begun."""
+    deadline: Moment | None = None
+    stand_in: bool = False
+    """A bot is finishing this turn for a person whose time ran out."""
+    leavers: tuple[tuple[int, EndReason], ...] = ()
+    """Who has resigned or forfeited, in order."""
+    undoable: tuple[tuple[int, Any], ...] = ()
+    """The version and state before each command that can still be taken back."""
+    result: Result | None = None
+
+    def copy(self) -> "Match":
+        twin = Match(*[getattr(self, name) for name in self.__slots__])
+        if self.state is not None:
+            twin.state = self.state.copy()
+        return twin
+
+    @property
+    def over(self) -> bool:
+        return self.status in (Status.FINISHED, Status.ABORTED)
+
+    @property
+    def to_act(self) -> int | None:
+        return self.state.to_act if self.status is Status.ACTIVE else None
+
+    @property
+    def bot_to_act(self) -> Level | None:
+        """The level of the bot that must move now, if one must."""
+        seat = self.to_act
+        if seat is None:
+            return None
+        if self.stand_in or self.why_left(seat):
+            return STAND_IN
+        return self.seats[seat].level
+
+    @property
+    def person_to_act(self) -> str | None:
+        """The id of the person for whom the match waits, if it waits for one."""
+        seat = self.to_act
+        return None if seat is None or self.bot_to_act else self.seats[seat].player
+
+    def why_left(self, seat: int) -> EndReason | None:
+        return dict(self.leavers).get(seat)
+
+    def seat_of(self, player: str | None, kind: SeatKind = SeatKind.PLAYER) -> int | None:
+        for seat, occupant in enumerate(self.seats):
+            if occupant.kind is kind and occupant.player == player:
+                return seat
+        return None
+
+    def viewer(self, player: str | None) -> Viewer:
+        seat = self.seat_of(player)
+        return Onlooker.SPECTATOR if seat is None else seat
+
+    @property
+    def people(self) -> set[str]:
+        """The creator, and everyone who is seated or invited."""
+        return {self.table.creator, *(seat.player for seat in self.seats if seat.player)}
+
+    def visible_to(self, player: str | None) -> bool:
+        return self.table.visibility is Visibility.PUBLIC or player in self.people

@@ -1,0 +1,64 @@
+"""How a match was set up."""
+
+from enum import Enum, auto
+
+from domain.bots.levels import Level
+from domain.game import Options
+from domain.records import Moment, Record, public, record
+
+
+class SeatKind(Enum):
+    """Who has a seat: a person, a bot, nobody yet, or an invited person who has yet to join."""
+
+    PLAYER = auto()
+    BOT = auto()
+    OPEN = auto()
+    INVITE = auto()
+
+
+class Visibility(Enum):
+    """Anyone may watch a public match. A private one is for its creator and its seats."""
+
+    PRIVATE = auto()
+    PUBLIC = auto()
+
+
+class OnTimeout(Enum):
+    """When time runs out, the seat forfeits the match, or a bot plays that one turn."""
+
+    FORFEIT = auto()
+    BOT = auto()
+
+
+@record
+class Clock(Record):
+    """A limit on each person's turn."""
+
+    turn_seconds: int = public("The time for a whole turn.")
+    on_timeout: OnTimeout = public("What happens when it runs out.", default=OnTimeout.FORFEIT)
+
+
+@record
+class Occupant(Record):
+    """Who has a seat. The log holds ids and never names, so that a person can be erased."""
+
+    kind: SeatKind = public("What kind of seat it is.")
+    player: str | None = public("The id of the seated or invited person.", default=None)
+    level: Level | None = public("The bot's level.", default=None)
+
+
+@record
+class Table(Record):
+    """All that is fixed when a match is created."""
+
+    id: str = public("The match's id.")
+    game: str = public("The game's id.")
+    rules_version: int = public("The version of the game's rules, which the match keeps for good.")
+    creator: str = public("The id of the person who created the match.")
+    seats: tuple[Occupant, ...] = public("The seats as they were at creation.")
+    visibility: Visibility = public("Who may see the match.")
+    options: Options = public("The game's options, with the defaults filled in.")
+    clock: Clock | None = public("The limit on each turn, if there is one.")
+    commitment: str = public("The SHA-256 of the match's secret seed, in hex.")
+    expires_at: Moment = public("When the match is called off if it has not started.")
+    rematch_of: str | None = public("The match that this one follows.", default=None)

@@ -1,0 +1,65 @@
+"""A face-down pile with no stored order, so that the store holds no future to leak."""
+
+from collections.abc import Iterable
+
+from domain.chance import Chance
+
+
+class Pile:
+    """Cards are kinds numbered from 0. Only those put underneath keep an order.
+
+    `pick` is for `decide` and changes nothing; `take` is for `evolve` and draws nothing.
+    """
+
+    __slots__ = ("shuffled", "under")
+
+    def __init__(self, shuffled: Iterable[int], under: Iterable[int] = ()) -> None:
+        self.shuffled = list(shuffled)
+        """How many of each kind."""
+        self.under = list(under)
+        """Kinds, the first to come up first."""
+
+    def copy(self) -> "Pile":
+        return Pile(self.shuffled, self.under)
+
+    def __len__(self) -> int:
+        return sum(self.shuffled) + len(self.under)
+
+    def count(self, kind: int) -> int:
+        return self.shuffled[kind] + self.under.count(kind)
+
+    def pick(self, chance: Chance) -> int:
+        """The kind that comes up next."""
+        size = sum(self.shuffled)
+        if not size:
+            return self.under[0]
+        place = chance.below(size)
+        kind = 0
+        while place >= self.shuffled[kind]:
+            place -= self.shuffled[kind]
+            kind += 1
+        return kind
+
+    def pick_many(self, chance: Chance, count: int) -> list[int]:
+        rest = self.copy()
+        return [rest.deal(chance) for _ in range(count)]
+
+    def take(self, kind: int) -> None:
+        if self.shuffled[kind]:
+            self.shuffled[kind] -= 1
+        else:
+            self.under.remove(kind)
+
+    def deal(self, chance: Chance) -> int:
+        kind = self.pick(chance)
+        self.take(kind)
+        return kind
+
+    def put_under(self, kind: int) -> None:
+        self.under.append(kind)
+
+    def shuffle_in(self, kinds: Iterable[int]) -> None:
+        """Adds the cards and shuffles the whole pile, what was underneath included."""
+        for kind in (*self.under, *kinds):
+            self.shuffled[kind] += 1
+        self.under.clear()

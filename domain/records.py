@@ -1,0 +1,127 @@
+"""Records: the immutable values that are stored and served.
+
+A record declares each field once: its type, its meaning and who may see it. The codec, the secrecy
+filter and the API's schemas are all derived from that declaration, so they cannot disagree.
+
+A field may be an `int`, `bool`, `str` or `Moment`, an enum, another record, a `tuple[X, ...]`, or
+`X | None`. There are no floats, because canonical JSON must be the same in every language.
+"""
+
+import dataclasses
+from collections.abc import Callable
+from functools import cache
+from types import NoneType, UnionType
+from typing import (
+    Any,
+    ClassVar,
+    NewType,
+    TypeVar,
+    Union,
+    dataclass_transform,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+Moment = NewType("Moment", int)
+"""Milliseconds since 1970. On the wire it is RFC 3339."""
+
+Names = Callable[[int], str]
+"""What a viewer calls each seat: "you" for their own."""
+
+REQUIRED: Any = dataclasses.MISSING
+
+
+def public(doc: str, *, default: Any = REQUIRED) -> Any:
+    """A field that every viewer may see."""
+    return dataclasses.field(default=default, metadata={"doc": doc, "public": True})
+
+
+def seen_by(*seat_fields: str, doc: str) -> Any:
+    """A secret, seen only by the seats that the named sibling fields hold. Others get None."""
+    return dataclasses.field(metadata={"doc": doc, "seen_by": seat_fields})
+
+
+def argument(
+    doc: str, *, default: Any = REQUIRED, least: int | None = None, most: int | None = None
+) -> Any:
+    """A field of a command. The bounds are of a number's value, or of a tuple's length."""
+    return dataclasses.field(default=default, metadata={"doc": doc, "least": least, "most": most})
+
+
+class Record:
+    __slots__ = ()
+    type: ClassVar[str] = ""
+    """The constant that tags this record in a union; empty for one that is only ever a part."""
+
+
+class Command(Record):
+    """What a seat asks for, in the imperative."""
+
+    __slots__ = ()
+
+
+class Event(Record):
+    """What happened, in the past tense, with every outcome of chance written in."""
+
+    __slots__ = ()
+    reversible: ClassVar[bool] = False
+    """True if the event draws nothing and shows nobody anything that was hidden."""
+
+    def tell(self, who: Names) -> str:
+        """One sentence for a log. It is asked of the concealed event, so secrets may be None."""
+        raise NotImplementedError
+
+
+R = TypeVar("R", bound=Record)
+T = TypeVar("T")
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(public, seen_by, argument))
+def record(cls: type[R]) -> type[R]:
+    return dataclasses.dataclass(frozen=True, slots=True)(cls)
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Declaration:
+    """One field of a record, as it was declared."""
+
+    name: str
+    hint: Any
+    default: Any
+    doc: str = ""
+    public: bool = False
+    seen_by: tuple[str, ...] = ()
+    least: int | None = None
+    most: int | None = None
+
+
+def per_class(compute: Callable[[Any], T]) -> Callable[[Any], T]:
+    """`functools.cache`, typed so that it takes a class."""
+    return cache(compute)
+
+
+@per_class
+def declarations(cls: Any) -> tuple[Declaration, ...]:
+    hints = get_type_hints(cls)
+    return tuple(
+        Declaration(field.name, hints[field.name], field.default, **field.metadata)
+        for field in dataclasses.fields(cls)
+    )
+
+
+def optional_of(hint: Any) -> Any:
+    """X, if the hint is `X | None`."""
+    if get_origin(hint) in (Union, UnionType):
+        (inner,) = (member for member in get_args(hint) if member is not NoneType)
+        return inner
+    return None
+
+
+def item_of(hint: Any) -> Any:
+    """X, if the hint is `tuple[X, ...]`."""
+    return get_args(hint)[0] if get_origin(hint) is tuple else None
+
+
+def is_kind_of(hint: Any, family: type) -> bool:
+    return isinstance(hint, type) and issubclass(hint, family)

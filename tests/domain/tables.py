@@ -1,0 +1,68 @@
+"""A match played through the domain alone, with its log kept in a list."""
+
+import hashlib
+import random
+
+from domain.chance import commitment_to
+from domain.match.commands import Create
+from domain.match.decide import decide
+from domain.match.evolve import blank_match, evolve
+from domain.match.table import Occupant, SeatKind, Table, Visibility
+
+START = 1_800_000_000_000
+DAY = 86_400_000
+
+
+def person(number):
+    return Occupant(SeatKind.PLAYER, f"p{number}")
+
+
+class LoggedMatch:
+    """`seats` is a number of people, or the occupants themselves. The creator is `p0`."""
+
+    def __init__(self, game, seats=2, *, seed=0, clock=None, **options):
+        self.game = game
+        self.seed = hashlib.sha256(str(seed).encode()).digest()
+        self.rng = random.Random(seed)
+        self.now = START
+        self.entries = []
+        table = Table(
+            id="m_test",
+            game=game.id,
+            rules_version=game.rules_version,
+            creator="p0",
+            seats=tuple(map(person, range(seats))) if isinstance(seats, int) else tuple(seats),
+            visibility=Visibility.PUBLIC,
+            options=game.options(**options),
+            clock=clock,
+            commitment=commitment_to(self.seed),
+            expires_at=START + DAY,
+        )
+        self.match = blank_match(game, table, START)
+        self.submit(self.match.seat_of("p0"), Create(table))
+
+    def propose(self, seat, command, entropy=None):
+        return decide(self.match, seat, command, self.now, self.seed, entropy)
+
+    def submit(self, seat, command, entropy=None):
+        entry = self.propose(seat, command, entropy)
+        evolve(self.match, entry)
+        self.entries.append(entry)
+        return entry
+
+    def legal(self):
+        return self.game.legal(self.match.state)
+
+    def move(self, command=None):
+        """Plays for the seat to act: at random, unless a command is given."""
+        return self.submit(self.match.to_act, command or self.rng.choice(self.legal()))
+
+    def finish_turn(self):
+        turn = self.match.turn
+        while self.match.turn == turn and not self.match.over:
+            self.move()
+
+    def play_out(self):
+        while not self.match.over:
+            self.move()
+        return self.match.result
