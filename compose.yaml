@@ -1,0 +1,49 @@
+name: conche
+
+x-conche: &conche
+  build: .
+  environment:
+    CONCHE_REDIS_URL: redis://store:6379/0
+    CONCHE_ADMIN_TOKEN: ${CONCHE_ADMIN_TOKEN:-}
+  depends_on:
+    store:
+      condition: service_healthy
+  restart: unless-stopped
+
+services:
+  api:
+    <<: *conche
+    command: [api, --host, 0.0.0.0]
+    ports:
+      - 127.0.0.1:8000:8000
+
+  worker:
+    <<: *conche
+    command: [worker]
+    # The image's check asks the API, which this role does not run.
+    healthcheck:
+      disable: true
+
+  # It has no password, so it publishes no port.
+  store:
+    image: valkey/valkey:9.1.0
+    command:
+      - valkey-server
+      - --appendonly
+      - "yes"
+      - --appendfsync
+      - always
+      - --maxmemory-policy
+      - noeviction
+      - --save
+      - ""
+    volumes:
+      - store:/data
+    healthcheck:
+      test: [CMD-SHELL, valkey-cli ping | grep -q PONG]
+      interval: 2s
+      start_period: 5m
+    restart: unless-stopped
+
+volumes:
+  store:

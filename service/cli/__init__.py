@@ -1,0 +1,1 @@
+"""The `conche` command: one module for each subcommand."""

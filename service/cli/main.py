@@ -1,0 +1,62 @@
+"""The `conche` command, and how it reports a failure."""
+
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from service.launcher.logs import configure_logging
+
+# Each names a module of this package that defines `command`, imported only when needed.
+COMMANDS = ("serve", "api", "worker")
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"service.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="conche", message="conche %(version)s")
+def conche() -> None:
+    """Host chocolate-themed board games over REST."""
+
+
+def main() -> NoReturn:
+    configure_logging()
+    try:
+        sys.exit(_run())
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(130)
+
+
+def _run() -> int:
+    # Slow to import, so it waits until Ctrl-C no longer prints a traceback.
+    from service.config import SetupError
+
+    try:
+        return conche.main(prog_name="conche", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return error.exit_code
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "conche"
+        _report(f"{error.format_message()} See `{command} --help`.")
+        return error.exit_code
+    except click.ClickException as error:
+        _report(error.format_message())
+        return error.exit_code
+    except SetupError as error:
+        _report(str(error))
+        return 1
+
+
+def _report(message: str) -> None:
+    click.echo(f"conche: {' '.join(message.splitlines())}", err=True)

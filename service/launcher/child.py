@@ -1,0 +1,36 @@
+"""The program that each supervised Python process runs: its arguments name the role.
+
+Imports wait until the role is known. A worker has no use for Flask, and the API must not load
+the Redis client before gevent has patched the standard library.
+"""
+
+import signal
+import sys
+
+from service.launcher.logs import configure_logging
+
+
+def run(role: str, *arguments: str) -> None:
+    # Outside the terminal's foreground group, `stty tostop` would freeze the first log line.
+    signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+    configure_logging()
+    if role == "api":
+        from service.launcher.http_server import HttpServer
+
+        HttpServer(listener=int(arguments[0]), processes=int(arguments[1])).run()
+        return
+
+    from service.config import Settings
+
+    if role == "worker":
+        from workers.worker import work
+
+        work(Settings.from_environment(), arguments)
+    else:
+        from workers.sweeper import sweep_forever
+
+        sweep_forever(Settings.from_environment())
+
+
+if __name__ == "__main__":
+    run(*sys.argv[1:])

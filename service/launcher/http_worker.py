@@ -1,0 +1,62 @@
+"""gunicorn's gevent worker, with a prompt stop and errors in the API's own format."""
+
+import socket
+import time
+from functools import partial
+from typing import Any
+
+import gevent
+from gevent.pool import Pool
+from gevent.server import StreamServer
+from gunicorn import util
+from gunicorn.workers.ggevent import GeventWorker
+
+from service.launcher.http_errors import linger, write_problem
+
+DRAIN_SECONDS = 2
+_TICK_SECONDS = 0.1
+
+
+class HttpWorker(GeventWorker):  # type: ignore[misc]
+    _requests_under_way = 0
+
+    def init_process(self) -> None:
+        # gunicorn has no hook for its error page.
+        util.write_error = write_problem
+        super().init_process()
+
+    def run(self) -> None:
+        """Serve until told to stop, then wait for the requests under way.
+
+        The stock loop also waits for idle keep-alive connections, and so nearly always sits out
+        its whole timeout.
+        """
+        (listener,) = self.sockets
+        listener.setblocking(True)
+        server = StreamServer(
+            listener, handle=partial(self.handle, listener), spawn=Pool(self.worker_connections)
+        )
+        if self.cfg.workers > 1:
+            # One at a time, so that a burst of connections is shared among the processes.
+            server.max_accept = 1
+        server.start()
+        while self.alive:
+            self.notify()
+            gevent.sleep(_TICK_SECONDS)
+        server.close()
+        deadline = time.monotonic() + DRAIN_SECONDS
+        while self._requests_under_way and time.monotonic() < deadline:
+            gevent.sleep(_TICK_SECONDS)
+
+    def handle_request(self, listener: Any, request: Any, client: socket.socket, peer: Any) -> None:
+        self._requests_under_way += 1
+        try:
+            super().handle_request(listener, request, client, peer)
+        except StopIteration:
+            # gunicorn is about to close, and the body may still be arriving, as after a 413.
+            # A chunked body has no length to tell by.
+            if getattr(request.body.reader, "length", True):
+                linger(client)
+            raise
+        finally:
+            self._requests_under_way -= 1

@@ -1,0 +1,24 @@
+"""Waits for the API to say that it can take commands."""
+
+import http.client
+import time
+from contextlib import closing, suppress
+from urllib.parse import urlsplit
+
+_LONGEST_PAUSE_SECONDS = 1.0
+
+
+def wait_for_api(url: str) -> None:
+    pause = 0.02
+    while not _is_ready(url):
+        time.sleep(pause)
+        pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
+
+
+def _is_ready(url: str) -> bool:
+    # Not urllib, which would send this through any proxy that the environment names.
+    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=10)
+    with suppress(OSError, http.client.HTTPException), closing(connection):
+        connection.request("GET", "/readyz")
+        return connection.getresponse().status == 200
+    return False

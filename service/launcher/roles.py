@@ -1,0 +1,89 @@
+"""The three ways to run Conche. Each blocks until a stop signal."""
+
+import logging
+import socket
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NoReturn
+
+from service.config import Settings, SetupError
+from service.launcher.data_folder import DataFolder
+from service.launcher.embedded_store import store_part, wait_for_store
+from service.launcher.listener import open_listener, url_of
+from service.launcher.outside_store import printable_url
+from service.launcher.parts import api_part, worker_parts
+from service.launcher.preflight import Preflight
+from service.launcher.readiness import wait_for_api
+from service.launcher.supervisor import Part, Supervisor
+from service.launcher.valkey import find_server
+
+log = logging.getLogger(__name__)
+
+
+def run_everything(settings: Settings, host: str, port: int, data: Path | None) -> None:
+    with ExitStack() as stack:
+        listener = stack.enter_context(open_listener(host, port))
+        if settings.redis_url is None:
+            folder = DataFolder(data)
+            lock = stack.enter_context(folder.hold())
+            store = store_part(find_server(), folder, lock)
+            store_url, whereabouts = folder.store_url, str(folder.path)
+            supervisor = stack.enter_context(Supervisor())
+            supervisor.start(store)
+            supervisor.wait_for(lambda: wait_for_store(store_url))
+        else:
+            if data is not None:
+                log.warning("CONCHE_REDIS_URL is set, so no matches are kept in %s.", data)
+            store_url, whereabouts = settings.redis_url, printable_url(settings.redis_url)
+            supervisor = stack.enter_context(Supervisor())
+        parts = [api_part(store_url, settings, listener), *worker_parts(store_url, settings)]
+        _run(supervisor, settings, parts, whereabouts, listener)
+
+
+def run_api(settings: Settings, host: str, port: int) -> None:
+    store_url = _outside_store_url(settings)
+    with open_listener(host, port) as listener, Supervisor() as supervisor:
+        parts = [api_part(store_url, settings, listener)]
+        _run(supervisor, settings, parts, printable_url(store_url), listener)
+
+
+def run_workers(settings: Settings) -> None:
+    store_url = _outside_store_url(settings)
+    with Supervisor() as supervisor:
+        _run(supervisor, settings, worker_parts(store_url, settings), printable_url(store_url))
+
+
+def _outside_store_url(settings: Settings) -> str:
+    if settings.redis_url is None:
+        raise SetupError(
+            "CONCHE_REDIS_URL is not set; set it to the store's URL, such as "
+            "redis://localhost:6379/0, or run `conche serve`, which has a store of its own."
+        )
+    return settings.redis_url
+
+
+def _run(
+    supervisor: Supervisor,
+    settings: Settings,
+    parts: list[Part],
+    whereabouts: str,
+    listener: socket.socket | None = None,
+) -> NoReturn:
+    try:
+        # A first attempt comes before the parts, so that a wrong password is reported just once.
+        preflight = Preflight(settings)
+        supervisor.wait_for(preflight.attempt)
+        supervisor.start(*parts)
+        supervisor.wait_for(preflight.finish)
+        if listener is None:
+            headline = "Conche's workers are running"
+        else:
+            url = url_of(listener)
+            supervisor.wait_for(lambda: wait_for_api(url))
+            headline = f"Conche is ready at {url}"
+        print(f"{headline}\nData: {whereabouts}", flush=True)
+        supervisor.keep_running()
+    finally:
+        # While the parts stop, new clients should be refused and go elsewhere, not queue.
+        if listener is not None:
+            listener.close()
