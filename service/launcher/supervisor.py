@@ -118,7 +118,8 @@ class Supervisor:
             _stop(stage)
         for number, handler in self._previous_handlers.items():
             signal.signal(number, handler)
-        return kind is _StopRequested
+        # Ctrl-C can catch a part before it has left this process group, and fail its launch.
+        return self._stop_requested and isinstance(error, _StopRequested | SetupError)
 
     def start(self, *parts: Part) -> None:
         """Start parts that stop together, and before any that were started earlier."""

@@ -1,0 +1,79 @@
+import http.client
+import json
+import socket
+from contextlib import ExitStack, closing
+
+import pytest
+
+from service.launcher.open_files import raise_open_file_limit
+from tests.processes import PATIENCE_SECONDS, running_api, running_store
+
+
+@pytest.fixture(scope="module")
+def api():
+    with running_store() as store, running_api(store.url, {"CONCHE_API_PROCESSES": "1"}) as conche:
+        yield conche
+
+
+def connect(api):
+    return socket.create_connection(("127.0.0.1", api.port), PATIENCE_SECONDS)
+
+
+def exchange(connection, request):
+    connection.sendall(request)
+    with closing(http.client.HTTPResponse(connection)) as response:
+        response.begin()
+        return response, response.read()
+
+
+def get(*headers, path=b"/healthz"):
+    return b"\r\n".join((b"GET %s HTTP/1.1" % path, b"Host: conche", *headers, b"", b""))
+
+
+REFUSALS = {
+    "not HTTP": (b"\xff\xfe chocolate\r\n\r\n", 400, "malformed_request"),
+    "a header without a colon": (get(b"Authorization Bearer s3cr3t"), 400, "malformed_request"),
+    "an unknown coding": (get(b"Transfer-Encoding: fudge"), 400, "malformed_request"),
+    "a long URL": (get(path=b"/" + b"a" * 9000), 414, "uri_too_long"),
+    "an odd expectation": (get(b"Expect: pralines"), 417, "expectation_failed"),
+    "a huge header": (get(b"X-Filling: " + b"a" * 3_000_000), 431, "headers_too_large"),
+}
+
+
+@pytest.mark.parametrize("case", REFUSALS)
+def test_a_request_that_never_reaches_the_api_still_gets_a_problem_document(api, case):
+    request, status, code = REFUSALS[case]
+    with connect(api) as connection:
+        response, body = exchange(connection, request)
+
+    problem = json.loads(body)
+    assert response.getheader("Content-Type") == "application/problem+json"
+    assert (response.status, problem["status"], problem["code"]) == (status, status, code)
+    assert problem["title"]
+    assert problem["detail"]
+    assert "s3cr3t" not in api.stderr
+
+
+def test_a_script_name_header_is_ignored(api):
+    with connect(api) as connection:
+        assert exchange(connection, get(b"SCRIPT_NAME: /elsewhere"))[0].status == 200
+
+
+@pytest.mark.parametrize("persistence", [b"close", b"keep-alive"])
+def test_a_client_that_sends_all_of_a_huge_body_before_reading_sees_the_413(api, persistence):
+    body = b" " * 8_000_000
+    head = b"POST /v1/players HTTP/1.1\r\nHost: conche\r\nConnection: %s\r\nContent-Length: %d"
+    with connect(api) as connection:
+        response, _ = exchange(connection, head % (persistence, len(body)) + b"\r\n\r\n" + body)
+
+    assert response.status == 413
+
+
+def test_one_process_holds_more_connections_than_gunicorns_default_thousand(api):
+    if raise_open_file_limit() < 4096:
+        pytest.skip("this user may not open enough files")
+    with ExitStack() as stack:
+        connections = [stack.enter_context(connect(api)) for _ in range(1500)]
+
+        for connection in (connections[-1], connections[0], connections[-1]):
+            assert exchange(connection, get())[0].status == 200

@@ -1,0 +1,71 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from service.config import SetupError
+from service.launcher import valkey
+
+
+def write_server(path, version):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\necho 'Redis server v={version} sha=00000000:0 bits=64'\n")
+    path.chmod(0o755)
+    return path
+
+
+@pytest.fixture
+def downloads(tmp_path, monkeypatch):
+    """A machine with no server on PATH and an empty cache. Lists the downloads that it makes."""
+    made = []
+
+    def download(staging, prefix):
+        made.append(prefix)
+        time.sleep(0.1)
+        write_server(staging / "prefix" / "bin" / "valkey-server", "9.1.0")
+
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    monkeypatch.setattr(valkey.platformdirs, "user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr(valkey, "_download", download)
+    return made
+
+
+def test_a_recent_server_on_the_path_is_used(tmp_path, downloads):
+    server = write_server(tmp_path / "bin" / "redis-server", "7.0.15")
+
+    assert valkey.find_server() == server
+    assert downloads == []
+
+
+def test_a_server_older_than_seven_is_passed_over(tmp_path, downloads):
+    write_server(tmp_path / "bin" / "redis-server", "6.2.14")
+
+    assert valkey.find_server().is_relative_to(tmp_path / "cache")
+
+
+def test_starts_that_race_install_once(downloads):
+    with ThreadPoolExecutor(4) as pool:
+        starts = [pool.submit(valkey.find_server) for _ in range(4)]
+
+    assert all(start.result().exists() for start in starts)
+    assert len(downloads) == 1
+
+
+def test_an_interrupted_install_is_never_used(downloads, monkeypatch):
+    def break_off(staging, prefix):
+        write_server(staging / "prefix" / "bin" / "valkey-server", "torn")
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(valkey, "_download", break_off)
+        with pytest.raises(KeyboardInterrupt):
+            valkey.find_server()
+
+    assert "torn" not in valkey.find_server().read_text()
+
+
+def test_a_cache_that_cannot_be_written_is_a_setup_error(tmp_path, downloads):
+    (tmp_path / "cache").write_text("a file in the way")
+
+    with pytest.raises(SetupError, match=r"cache.*CONCHE_REDIS_URL"):
+        valkey.find_server()
