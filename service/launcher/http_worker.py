@@ -1,5 +1,6 @@
 """gunicorn's gevent worker, with a prompt stop and errors in the API's own format."""
 
+import os
 import socket
 import time
 from functools import partial
@@ -47,6 +48,8 @@ class HttpWorker(GeventWorker):  # type: ignore[misc]
         deadline = time.monotonic() + DRAIN_SECONDS
         while self._requests_under_way and time.monotonic() < deadline:
             gevent.sleep(_TICK_SECONDS)
+        # Tearing down a greenlet for each idle connection would take seconds, and save nothing.
+        os._exit(0)
 
     def handle_request(self, listener: Any, request: Any, client: socket.socket, peer: Any) -> None:
         self._requests_under_way += 1

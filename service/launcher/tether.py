@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 # `read` returns when the pipe from this process closes, which the kernel sees to even after
 # kill -9. Unlike Linux's parent-death signal, this works on macOS and reaches grandchildren.
 _TETHER = ("/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0", "conche-tether")
+_ORPHAN_SECONDS = 0.4
 
 
 class TetheredProcess:
@@ -65,7 +67,16 @@ class TetheredProcess:
         self._tether.stdin.close()
         self._tether.wait()
         self._process.wait()
-        # As a container's first process, this one inherits the group's orphans.
-        with suppress(ChildProcessError):
-            while True:
-                os.waitpid(-self.group, 0)
+        self._wait_for_orphans()
+
+    def _wait_for_orphans(self) -> None:
+        # Bounded, because an init that reaps nothing leaves zombies in the group for good.
+        deadline = time.monotonic() + _ORPHAN_SECONDS
+        with suppress(ProcessLookupError, PermissionError):
+            while time.monotonic() < deadline:
+                # As a container's first process, this one inherits the orphans and must reap them.
+                with suppress(ChildProcessError):
+                    while True:
+                        os.waitpid(-self.group, 0)
+                os.killpg(self.group, 0)
+                time.sleep(0.01)
