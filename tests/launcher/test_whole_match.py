@@ -1,0 +1,46 @@
+from tests.launcher.whole_match import Table, play_against_a_bot
+from tests.processes import running_api, running_serve, running_store, running_worker
+
+
+def test_serve_plays_a_whole_match_against_a_bot(tmp_path):
+    with running_serve(tmp_path) as conche:
+        result = play_against_a_bot(conche)["result"]
+
+        assert result["reason"] == "completed"
+        assert result["scores"][1] > 0
+        assert conche.stderr == ""
+
+
+def test_an_api_and_a_worker_that_comes_late_are_a_whole_deployment():
+    with running_store() as store, running_api(store.url) as api:
+        table = Table(api)
+        table.play_turn()
+
+        with running_worker(store.url):
+            assert table.play_to_the_end()["result"]["reason"] == "completed"
+
+
+def test_a_match_killed_on_the_bots_turn_keeps_its_log_and_goes_on(tmp_path):
+    with running_serve(tmp_path) as first:
+        table = Table(first)
+        for worker in first.parts("worker"):
+            worker.suspend()
+        table.play_turn()
+        acknowledged = table.entries()
+        first.kill_everything()
+
+    with running_serve(tmp_path) as table.conche:
+        assert table.play_to_the_end()["result"]["reason"] == "completed"
+        assert table.entries()[: len(acknowledged)] == acknowledged
+
+
+def test_the_bot_plays_on_after_each_part_is_killed_in_turn(tmp_path):
+    with running_serve(tmp_path) as conche:
+        table = Table(conche)
+        for name in ("store", "worker", "sweeper", "api"):
+            table.play_turn()
+            for process in conche.parts(name):
+                process.kill()
+            table.wait_for_the_bot()
+
+        assert table.play_to_the_end()["result"]["reason"] == "completed"
