@@ -7,6 +7,7 @@ from typing import NoReturn
 import click
 
 from service.launcher.logs import configure_logging
+from service.version import VERSION
 
 # Each names a module of this package that defines `command`, imported only when needed.
 COMMANDS = ("serve", "api", "worker")
@@ -24,7 +25,7 @@ class _LazyGroup(click.Group):
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="conche", message="conche %(version)s")
+@click.version_option(VERSION, message="conche %(version)s")
 def conche() -> None:
     """Host chocolate-themed board games over REST."""
 

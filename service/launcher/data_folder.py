@@ -40,7 +40,7 @@ class DataFolder:
         """
         with self._reporting_faults():
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            lock = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600)
+            lock = os.open(self.path / "conche.lock", os.O_RDWR | os.O_CREAT, 0o600)
         try:
             with self._reporting_faults():
                 self._take(lock, patience_seconds)
@@ -86,7 +86,7 @@ class DataFolder:
 
 
 def _socket_path(folder: Path) -> Path:
-    inside = folder / "run" / "store.sock"
+    inside = folder / "socket" / "store.sock"
     if len(os.fsencode(inside)) <= _LONGEST_SOCKET_PATH and str(inside).isprintable():
         return inside
     # Derived from the folder alone, and not from TMPDIR, so that every command finds it.

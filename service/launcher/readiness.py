@@ -1,16 +1,24 @@
 """Waits for the API to say that it can take commands."""
 
 import http.client
+import logging
 import time
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
+log = logging.getLogger(__name__)
+
 _LONGEST_PAUSE_SECONDS = 1.0
+_QUIET_SECONDS = 30
 
 
 def wait_for_api(url: str) -> None:
     pause = 0.02
+    remind_at = time.monotonic() + _QUIET_SECONDS
     while not _is_ready(url):
+        if time.monotonic() >= remind_at:
+            log.warning("Not ready yet; %s/readyz says why.", url)
+            remind_at = time.monotonic() + _QUIET_SECONDS
         time.sleep(pause)
         pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
 

@@ -1,16 +1,11 @@
-import configparser
-from pathlib import Path
-
+from service.version import VERSION
 from tests.processes import run_conche
 
 
-def test_version_prints_the_declared_version():
-    declared = configparser.ConfigParser()
-    declared.read(Path(__file__).parents[2] / "setup.cfg")
-
+def test_version_prints_the_version():
     ended = run_conche("--version")
 
-    assert (ended.returncode, ended.stdout) == (0, f"conche {declared['metadata']['version']}\n")
+    assert (ended.returncode, ended.stdout) == (0, f"conche {VERSION}\n")
 
 
 def test_help_lists_the_commands():
