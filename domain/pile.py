@@ -1,8 +1,24 @@
 """A face-down pile with no stored order, so that the store holds no future to leak."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from domain.chance import Chance
+
+K = TypeVar("K", bound=int)
+
+
+def tally(kinds: Sequence[K], cards: Iterable[int]) -> list[int]:
+    """Cards as a count of each kind, which is how a state holds them."""
+    counts = [0] * len(kinds)
+    for card in cards:
+        counts[card] += 1
+    return counts
+
+
+def spread(kinds: Sequence[K], counts: Sequence[int]) -> tuple[K, ...]:
+    """A count of each kind as sorted cards, which is how a view shows them."""
+    return tuple([kind for kind in kinds for _ in range(counts[kind])])
 
 
 class Pile:

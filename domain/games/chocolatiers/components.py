@@ -7,6 +7,7 @@ from importlib import resources
 
 from domain import game
 from domain.phrases import title
+from domain.pile import spread, tally
 from domain.records import Record, public, record
 
 HAND_DEALT = 3
@@ -56,15 +57,11 @@ class Tile(Record):
 
 
 def count_cards(cards: Iterable[int]) -> list[int]:
-    """Cards as a count of each flavor, which is how the state holds them."""
-    counts = [0] * len(FLAVORS)
-    for card in cards:
-        counts[card] += 1
-    return counts
+    return tally(FLAVORS, cards)
 
 
 def list_cards(counts: Sequence[int]) -> tuple[Flavor, ...]:
-    return tuple([flavor for flavor in FLAVORS for _ in range(counts[flavor])])
+    return spread(FLAVORS, counts)
 
 
 _DATA = json.loads(resources.files(__package__).joinpath("components.json").read_bytes())
