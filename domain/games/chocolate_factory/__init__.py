@@ -1,0 +1,1 @@
+"""Charlie and the Chocolate Factory: race for six candies."""
