@@ -1,10 +1,11 @@
 """The games on offer. This is the only shared module that names one."""
 
 from domain.game import AnyGame
+from domain.games.chocolate_bars.game import CHOCOLATE_BARS
 from domain.games.chocolate_factory.game import CHOCOLATE_FACTORY
 from domain.games.chocolatiers.game import CHOCOLATIERS
 
-EDITIONS: tuple[AnyGame, ...] = (CHOCOLATIERS, CHOCOLATE_FACTORY)
+EDITIONS: tuple[AnyGame, ...] = (CHOCOLATIERS, CHOCOLATE_FACTORY, CHOCOLATE_BARS)
 """Every rules version that a stored match may have, oldest first. None is ever removed."""
 
 GAMES: dict[str, AnyGame] = {game.id: game for game in EDITIONS}

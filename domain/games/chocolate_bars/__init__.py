@@ -1,0 +1,1 @@
+"""Chocolate Bars: craft bars from ingredients and tools."""
