@@ -1,6 +1,7 @@
-"""A steady player: counts the deck, gathers disks, and keeps them for the kinds that come last."""
+"""A steady player: counts the deck, gathers disks, and keeps them for when they tell most."""
 
 import random
+from collections.abc import Sequence
 
 from domain.bots.sight import Sight, best
 from domain.games.chocolate_factory import commands
@@ -8,15 +9,19 @@ from domain.games.chocolate_factory.components import CANDIES, DISK_LIMIT, ROOMS
 from domain.games.chocolate_factory.view import Player, View
 from domain.records import Command
 
-# Worths are in turns saved.
+_ALL_KINDS = len(CANDIES)
+
+# Worths are roughly in turns saved.
 _NEW_KIND = (2.0, 2.0, 2.5, 3.0, 4.0, 6.0)
 """By the number of kinds held: the last ones are the hardest to draw."""
 _GREED = 2.5
 _SPARE = 1.0
 _DISK = 3.0
-_STEP = 0.15
 _ROLL = 1.2
-_HARM = 1.0
+_FURTHER = 0.15
+_KEEP_DISK = 6.0
+_THREAT = 6.0
+_BEFORE_ANY_ACTION = 100.0
 
 
 def choose(sight: Sight[View], rng: random.Random) -> Command:
@@ -25,60 +30,82 @@ def choose(sight: Sight[View], rng: random.Random) -> Command:
 
 
 def _worth(view: View, me: Player, command: Command) -> float:
-    """A disk does not use up the turn, so one that is worth playing outranks every action."""
     match command:
         case commands.TakeCandy(rival, candy):
-            return _first_or_never(_take(view, me, view.players[rival], candy))
-        case commands.GiveCandy(rival, candy):
-            return _first_or_never(_give(view, me, view.players[rival], candy))
+            return _spending(me, _NEW_KIND[me.score] + _loss(view.players[rival], candy))
+        case commands.GiveCandy(rival, candy) if candy in me.spares:
+            return _spending(me, _SPARE + _burden(view.players[rival], candy))
+        case commands.GiveCandy():
+            return -_BEFORE_ANY_ACTION
         case commands.LockCandy(candy):
-            return _first_or_never(_lock(view, me, candy))
+            return _BEFORE_ANY_ACTION + view.deck_shuffled.count(candy) / _ALL_KINDS
         case commands.DrawCandy() | commands.Stay():
-            return _draw(view, me)
+            return _next_card(view, me)
         case commands.Roll():
             return _ROLL
         case commands.Move(space):
-            return _arrival(view, me, space)
+            return _FURTHER * view.reach.index(space) + _stop_at(view, me, space)
         case commands.ReturnSpare():
-            return _ROLL + (1 if me.score == len(CANDIES) else -1)
+            # Until the set is whole, a spare does no harm, and shields its kind from a rival.
+            return _ROLL + _SPARE if me.score == _ALL_KINDS else 0.0
         case commands.ReturnDisk(disk):
-            return disk is Disk.LOCK
+            return float(disk is Disk.LOCK)
     return 0.0
 
 
-def _first_or_never(gain: float) -> float:
-    return 100 + gain if gain > 0 else -100
+def _spending(me: Player, gain: float) -> float:
+    """A give/take disk is kept for better use, unless there are enough to finish the set.
+
+    Playing it does not use up the turn, so when it is worth playing it outranks every action.
+    """
+    held = (me.hand or ()).count(Disk.GIVE_TAKE)
+    enough = me.score + held >= _ALL_KINDS or me.hand_size == DISK_LIMIT
+    if gain > (0 if enough else _KEEP_DISK):
+        return _BEFORE_ANY_ACTION + gain
+    return -_BEFORE_ANY_ACTION
 
 
-def _draw(view: View, me: Player) -> float:
+def _loss(rival: Player, candy: Candy) -> float:
+    if candy in rival.spares:
+        return -_SPARE
+    return _THREAT if rival.score == _ALL_KINDS else rival.score / 2
+
+
+def _burden(rival: Player, candy: Candy) -> float:
+    if candy not in rival.candies:
+        return -_NEW_KIND[rival.score]
+    return _THREAT if rival.ready else _SPARE
+
+
+def _next_card(view: View, me: Player) -> float:
+    if set(view.deck_shuffled + view.deck_under) <= set(me.candies):
+        # Starting to collect would bring the spares back, and with them a kind that is lacking.
+        return -_GREED if view.draws_left else _NEW_KIND[me.score]
     upcoming = view.deck_shuffled or view.deck_under[:1]
-    if all(candy in me.candies for candy in view.deck_shuffled + view.deck_under):
-        return _ROLL + 0.1
-    total = 0.0
-    for candy in upcoming:
-        if candy not in me.candies:
-            total += _NEW_KIND[me.score]
-        elif candy not in me.locked:
-            total -= _GREED
-    return total / len(upcoming) + 0.01
+    if _deadlocked(view, me, upcoming):
+        return _ROLL + _FURTHER
+    return sum(_card(me, candy) for candy in upcoming) / len(upcoming)
 
 
-def _arrival(view: View, me: Player, space: int) -> float:
-    worth = _STEP * view.reach.index(space)
-    if me.score == len(CANDIES):
-        return worth
+def _deadlocked(view: View, me: Player, upcoming: Sequence[Candy]) -> bool:
+    """Nobody wants the next card and no disk can help, so someone has to be greedy."""
+    return all(
+        set(upcoming) <= set(player.candies)
+        and set(player.candies) - set(player.locked) <= set(me.candies)
+        for player in view.players
+    )
+
+
+def _card(me: Player, candy: Candy) -> float:
+    if candy not in me.candies:
+        return _NEW_KIND[me.score]
+    # A locked kind is worth drawing only to reach the card beneath it.
+    return _FURTHER if candy in me.locked else -_GREED
+
+
+def _stop_at(view: View, me: Player, space: int) -> float:
+    if me.score == _ALL_KINDS:
+        return 0.0
     if space in ROOMS:
-        return worth + max(0.0, _draw(view, me))
-    return worth + _DISK * (space in SPOTS and me.hand_size < DISK_LIMIT)
-
-
-def _take(view: View, me: Player, rival: Player, candy: Candy) -> float:
-    return _NEW_KIND[me.score] + _HARM * (candy not in rival.spares) * rival.score
-
-
-def _give(view: View, me: Player, rival: Player, candy: Candy) -> float:
-    return (candy in me.spares and candy in rival.candies and me.score == len(CANDIES)) * 1.0
-
-
-def _lock(view: View, me: Player, candy: Candy) -> float:
-    return 1 + 0.1 * view.deck_shuffled.count(candy)
+        return max(0.0, _next_card(view, me))
+    return _DISK if space in SPOTS and me.hand_size < DISK_LIMIT and view.disk_stack_size else 0.0
