@@ -76,3 +76,10 @@ def test_medium_bars_a_ready_rival_with_a_spare():
 @pytest.mark.parametrize("bot", [EASY, MEDIUM])
 def test_a_bot_with_six_kinds_gets_rid_of_its_spare(bot):
     assert choice(bot, Position(seat(ALL + "T", at=26))) == ReturnSpare(T)
+
+
+def test_medium_accepts_greed_when_nothing_else_would_ever_move_the_deck():
+    position = Position(seat("ZTRCG", at=ROOM), seat("ZF", locked="F"), deck="Z")
+    assert choice(MEDIUM, position) == Stay()
+    position.play(Stay())
+    assert choice(MEDIUM, position) == DrawCandy()

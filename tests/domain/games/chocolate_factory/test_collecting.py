@@ -98,7 +98,8 @@ def test_a_kind_that_you_lack_is_drawn_face_up_and_kept_in_public():
 @pytest.mark.parametrize("draws", [0, 1, 2])
 def test_stopping_ends_the_turn_whenever_you_like(draws):
     position = collecting(pieces="3", deck=ALL)
-    position.play(*[DrawCandy()] * draws, Stop())
+    happened = position.play(*[DrawCandy()] * draws, Stop())
+    assert happened == [events.CollectingStopped(0), TurnStarted(1)]
     assert (cards(position.me), position.turn) == (ALL[:draws], 1)
 
 

@@ -107,3 +107,9 @@ def test_an_imagined_position_deals_again_only_what_the_seat_cannot_see():
     assert {tuple(dream.disks.under) for dream in dreams} == {
         (Disk.GIVE_TAKE, disk) for disk in DISKS
     }
+
+
+def test_a_spectator_imagines_every_hand():
+    view, chance = GAME.describe(Position(seat(disks="l")).state), ImaginedChance(random.Random(0))
+    hands = {tuple(GAME.imagine(view, None, chance).players[0].hand) for _ in range(30)}
+    assert hands == {(1, 0), (0, 1)}

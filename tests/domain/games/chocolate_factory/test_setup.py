@@ -46,7 +46,8 @@ def test_there_are_twelve_wonka_pieces_and_sixteen_disks():
 def test_all_tokens_begin_on_start_with_nothing():
     view = GAME.show(LoggedMatch(GAME, 4).match.state, 0)
     assert {(p.space, p.candies, p.hand_size) for p in view.players} == {(0, (), 0)}
-    assert view.round == 1
+    assert {(p.in_penalty_room, p.turns_to_lose) for p in view.players} == {(False, 0)}
+    assert (view.round, view.die, view.draws_left) == (1, None, 0)
 
 
 def test_play_goes_in_rising_seat_order_from_the_first_seat():
