@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 DECLARATIONS := setup.cfg pyproject.toml constraints.txt
 
-.PHONY: serve test lint format openapi check-openapi check-package constraints
+.PHONY: serve test conformance lint format openapi check-openapi check-package constraints
 
 # Flags go in ARGS: make serve ARGS="--port 9000"
 serve: $(VENV)/.runtime
@@ -12,6 +12,11 @@ serve: $(VENV)/.runtime
 
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
+
+# One game alone: make conformance ARGS="-k chocolate_bars"
+MATCHES ?= 1000
+conformance: $(VENV)/.dev
+	CONFORMANCE_MATCHES=$(MATCHES) $(BIN)/python -m pytest --numprocesses auto tests/conformance $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -1,0 +1,27 @@
+"""The stored log is the whole truth."""
+
+from dataclasses import replace
+
+from domain.codec import encode
+from domain.match.entry import decoder_for
+from domain.match.evolve import evolve, opened
+from domain.records import Event
+from tests.conformance.fingerprint import fingerprint
+
+
+def a_fold_of_the_stored_log_equals_the_live_state(play):
+    game, folded = play.game, None
+    for step in play.steps():
+        events = (decoder_for(game).one_of(Event, encode(event)) for event in step.entry.events)
+        stored = replace(step.entry, events=tuple(events))
+        assert stored == step.entry, "an entry does not survive the codec"
+        if folded is None:
+            folded = opened(game, stored)
+        else:
+            evolve(folded, stored)
+        assert fingerprint(folded) == fingerprint(step.after), "the fold differs from the match"
+        if step.is_move:
+            # The live match is a fold too, so also compare the state that the rules decided on.
+            decided = step.before.state
+            game.play(decided, step.entry.command, step.chance())
+            assert fingerprint(folded.state) == fingerprint(decided), "a change has no event"

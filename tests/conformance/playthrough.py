@@ -1,0 +1,127 @@
+"""One seeded random match, step by step."""
+
+import random
+from dataclasses import dataclass
+from enum import Enum
+from itertools import product
+
+from domain.chance import SeededChance, mix_entropy
+from domain.match.commands import ExtendClock, Join, Resign, TimeOut, Undo
+from domain.match.entry import Entry
+from domain.match.evolve import blank_match
+from domain.match.state import Match, Status
+from domain.match.table import Clock, Occupant, OnTimeout, SeatKind
+from domain.records import declarations, is_kind_of
+from domain.visibility import Onlooker
+from tests.domain.tables import START, LoggedMatch, person
+
+MOST_ENTRIES = 10_000
+
+
+def option_sets(game, seats):
+    """Every combination of the game's options."""
+    fields = declarations(game.options)
+    return [
+        {field.name: value for field, value in zip(fields, values, strict=True)}
+        for values in product(*(_values(field, seats) for field in fields))
+    ]
+
+
+def _values(option, seats):
+    if option.name == "first_seat":
+        return (None, seats - 1)
+    if is_kind_of(option.hint, Enum):
+        return tuple(option.hint)
+    assert option.hint is bool, f"say here which values of {option.name} to try"
+    return (False, True)
+
+
+@dataclass(frozen=True)
+class Step:
+    before: Match
+    entry: Entry
+    after: Match
+    """The live match. It moves on with the next step."""
+    seed: bytes
+
+    @property
+    def is_move(self):
+        return type(self.entry.command) in self.after.game.commands
+
+    def chance(self):
+        """The entry's own draws, from the first."""
+        pool = mix_entropy(self.before.entropy_pool, self.entry.entropy)
+        return SeededChance(self.seed, self.entry.version, pool)
+
+
+class Playthrough:
+    """Seeds take the option sets in turn, and every third match is interrupted.
+
+    An interrupted match has a late joiner, a clock, entropy, undos, timeouts and resignations.
+    """
+
+    def __init__(self, game, seats, seed, *, interrupted=None):
+        self.game, self.seats, self.seed = game, seats, seed
+        choices = option_sets(game, seats)
+        self.options = choices[seed % len(choices)]
+        self.interrupted = seed % 3 == 1 if interrupted is None else interrupted
+        self.viewers = (*range(seats), Onlooker.SPECTATOR)
+        self.rng = random.Random(f"check {seed}")
+        """For the checks, so that what they draw does not change the match."""
+        self.table = self._seated()
+
+    def __str__(self):
+        last = self.table.entries[-1]
+        return (
+            f"{self.game.id}, {self.seats} seats, seed {self.seed}, {self.options}, "
+            f"version {last.version}: {last.command.type}"
+        )
+
+    def steps(self):
+        table = self.table
+        blank = blank_match(self.game, table.match.table, START)
+        yield Step(blank, table.entries[0], table.match, table.seed)
+        while not table.match.over:
+            assert table.match.version < MOST_ENTRIES, "the match does not end"
+            before = table.match.copy()
+            table.now += 1000
+            yield Step(before, self._advance(), table.match, table.seed)
+
+    def started_steps(self, every=1):
+        """Those that leave a position: the first, the last, and one in `every` of the rest."""
+        for step in self.steps():
+            edge = step.before.state is None or step.after.over
+            if step.after.state is not None and (edge or self.rng.randrange(every) == 0):
+                yield step
+
+    def _seated(self):
+        seats, clock = self.seats, None
+        if self.interrupted:
+            seats = [*map(person, range(seats - 1)), Occupant(SeatKind.OPEN)]
+            clock = Clock(60, OnTimeout.BOT if self.seed % 2 else OnTimeout.FORFEIT)
+        return LoggedMatch(self.game, seats, seed=self.seed, clock=clock, **self.options)
+
+    def _advance(self):
+        table, match = self.table, self.table.match
+        if match.status is Status.OPEN:
+            return table.submit(self.seats - 1, Join(f"p{self.seats - 1}"), "a late joiner's")
+        assert table.legal(), "the seat to act has no legal command"
+        return (self.interrupted and self._interrupt()) or table.move()
+
+    def _interrupt(self):
+        table, match = self.table, self.table.match
+        happens = table.rng.random
+        if match.undoable and happens() < 0.3:
+            return table.submit(match.to_act, Undo())
+        if happens() < 0.005:
+            staying = [seat for seat in range(self.seats) if not match.why_left(seat)]
+            return table.submit(table.rng.choice(staying), Resign())
+        if match.deadline is not None:
+            if happens() < (0.05 if match.table.clock.on_timeout is OnTimeout.BOT else 0.005):
+                table.now = max(table.now, match.deadline)
+                return table.submit(None, TimeOut())
+            if happens() < 0.01:
+                return table.submit(None, ExtendClock(match.deadline + 5000))
+        if happens() < 0.1:
+            return table.submit(match.to_act, table.rng.choice(table.legal()), f"{happens():.6f} é")
+        return None

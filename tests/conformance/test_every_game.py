@@ -1,0 +1,52 @@
+import re
+
+import pytest
+
+from domain.bots.levels import STAND_IN, Level
+from domain.catalog import EDITIONS
+from domain.records import Event
+from tests.conformance.suite import SAMPLED, THOROUGH, hold
+
+every_game = pytest.mark.parametrize("game", EDITIONS, ids=lambda game: game.id)
+
+
+@pytest.mark.parametrize("check", [*THOROUGH, *SAMPLED], ids=lambda check: check.__name__)
+@pytest.mark.parametrize(
+    ("game", "seats"),
+    [
+        pytest.param(game, seats, id=f"{game.id}-{seats}")
+        for game in EDITIONS
+        for seats in game.table_sizes
+    ],
+)
+def test_in_random_matches(game, seats, check):
+    hold(game, seats, check)
+
+
+@every_game
+def test_every_tag_is_the_games_own_and_is_used_once(game):
+    parts = {"state": game.view, "breakdown": game.breakdown, "components": game.components}
+    for name, part in parts.items():
+        assert part.type == f"{game.id}.{name}"
+    tags = [record.type for record in (*game.commands, *game.events, *parts.values())]
+    assert len(set(tags)) == len(tags)
+    assert all(re.fullmatch(rf"{game.id}\.[a-z_]+", tag) for tag in tags)
+
+
+@every_game
+def test_even_an_event_too_rare_for_random_play_has_a_sentence(game):
+    assert [event for event in game.events if event.tell is Event.tell] == []
+
+
+@every_game
+def test_there_is_an_easy_bot_and_one_to_stand_in(game):
+    assert {Level.EASY, STAND_IN} <= game.bots.keys()
+
+
+@every_game
+def test_the_rules_page_names_every_command_and_option(game):
+    page = game.rules_text()
+    names = [command.type.partition(".")[2] for command in game.commands]
+    assert [
+        name for name in (*names, *game.options.__match_args__) if f"`{name}`" not in page
+    ] == []
