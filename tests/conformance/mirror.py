@@ -8,15 +8,15 @@ Each game adds `mirrors/<game id>.py`, which imports nothing of Conche's, with:
   such as a score. The mirror leaves those out.
 """
 
+import importlib
 import json
-
-import pytest
 
 
 class Mirror:
-    def __init__(self, game_id, components):
-        self.reducer = pytest.importorskip(f"tests.conformance.mirrors.{game_id}")
+    def __init__(self, game_id, components, viewer):
+        self.reducer = importlib.import_module(f"tests.conformance.mirrors.{game_id}")
         self.components = components
+        self.viewer = viewer
         self.state = None
         self.history = {}
 
@@ -29,6 +29,9 @@ class Mirror:
                     seats, options = len(self.table["seats"]), self.table["options"]
                     first_seat = event["first_seat"]
                     self.state = self.reducer.start(self.components, seats, first_seat, options)
+                    for player in self.state["players"]:
+                        if player["seat"] != self.viewer:
+                            player["hand"] = None
                 case "match.undone":
                     self.state = json.loads(self.history[event["restored_version"]])
                 case kind if kind == "match.turn_started" or not kind.startswith("match."):

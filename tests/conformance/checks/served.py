@@ -36,7 +36,7 @@ def every_event_has_a_sentence_for_every_viewer(play):
 def a_viewers_own_events_rebuild_their_state(play):
     game = play.game
     viewers = (play.seed % play.seats, Onlooker.SPECTATOR)
-    mirrors = {viewer: Mirror(game.id, encode(game.components)) for viewer in viewers}
+    mirrors = {viewer: Mirror(game.id, encode(game.components), viewer) for viewer in viewers}
     for step in play.steps():
         for viewer, mirror in mirrors.items():
             events = [encode(conceal(event, viewer)) for event in step.entry.events]
