@@ -32,9 +32,12 @@ Names = Callable[[int], str]
 REQUIRED: Any = dataclasses.MISSING
 
 
-def public(doc: str, *, default: Any = REQUIRED) -> Any:
-    """A field that every viewer may see."""
-    return dataclasses.field(default=default, metadata={"doc": doc, "public": True})
+def public(
+    doc: str, *, default: Any = REQUIRED, least: int | None = None, most: int | None = None
+) -> Any:
+    """A field that every viewer may see. Bounds matter only where clients send the record."""
+    metadata = {"doc": doc, "public": True, "least": least, "most": most}
+    return dataclasses.field(default=default, metadata=metadata)
 
 
 def seen_by(*seat_fields: str, doc: str) -> Any:

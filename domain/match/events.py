@@ -28,7 +28,8 @@ class Joined(Event):
     player: str = public("The person's id.")
 
     def tell(self, who: Names) -> str:
-        return f"{who(self.seat)} joined the table."
+        # No name: a seat can change hands before the start, and `who` knows only who has it now.
+        return f"A player took seat {self.seat}."
 
 
 @record

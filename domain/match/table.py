@@ -34,7 +34,7 @@ class OnTimeout(Enum):
 class Clock(Record):
     """A limit on each person's turn."""
 
-    turn_seconds: int = public("The time for a whole turn.")
+    turn_seconds: int = public("The time for a whole turn.", least=1, most=14 * 24 * 60 * 60)
     on_timeout: OnTimeout = public("What happens when it runs out.", default=OnTimeout.FORFEIT)
 
 

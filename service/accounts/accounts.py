@@ -1,0 +1,105 @@
+"""Players and their tokens."""
+
+import hmac
+import re
+import secrets
+from dataclasses import dataclass
+
+import orjson
+
+from domain.codec import Json, write_moment
+from domain.errors import NotFound
+from service.accounts.caller import Caller, invalid_token
+from service.clock import Now
+from service.store import keys
+from service.store.commit import AlreadyDone, RequestKey
+from service.store.ids import new_id, spell
+from service.store.players import Player, Players
+
+# A token carries its player's id, so that one read in one partition checks it.
+_TOKEN = re.compile(r"conche_([a-z2-7]{20})_[a-z2-7]{32}")
+
+
+@dataclass(frozen=True, slots=True)
+class Grant:
+    """A new token. Its secret derives from the caller's own token and the nonce.
+
+    So a retry can be given the same token again, though the store holds none in the clear.
+    """
+
+    player_id: str
+    device: Json
+    nonce: str
+    replayed: bool = False
+
+    def token(self, caller: Caller) -> str:
+        secret = hmac.digest(caller.token.encode(), self.nonce.encode(), "sha256")
+        return f"conche_{self.player_id.removeprefix('p_')}_{spell(secret, 32)}"
+
+    @property
+    def note(self) -> str:
+        # No label: a note outlives an erasure by up to a day, so it holds nothing personal.
+        device = {**self.device, "label": None}
+        return orjson.dumps([self.player_id, device, self.nonce]).decode()
+
+    def as_first_given(self, note: str) -> "Grant":
+        player_id, device, nonce = orjson.loads(note)
+        return Grant(player_id, {**device, "label": self.device["label"]}, nonce, replayed=True)
+
+
+class Accounts:
+    def __init__(self, players: Players, admin_token: str | None, now: Now) -> None:
+        self._players = players
+        self._admin_token = admin_token
+        self._now = now
+
+    def identify(self, token: str) -> Caller:
+        if self._admin_token and hmac.compare_digest(token.encode(), self._admin_token.encode()):
+            return Caller(operator=True, token=token)
+        shape = _TOKEN.fullmatch(token)
+        holder = self._players.holder(f"p_{shape[1]}", token) if shape else None
+        if holder is None:
+            raise invalid_token()
+        return Caller(holder[0], token=token, token_id=holder[1])
+
+    def sign_up(self, caller: Caller, name: str, key: RequestKey | None) -> Grant:
+        grant = self._grant(new_id("p", key.partition if key else None), None)
+        receipt = key.for_a_day(key.partition) if key else None
+        player = Player(grant.player_id, name)
+        try:
+            self._players.add(player, grant.token(caller), grant.device, receipt, grant.note)
+        except AlreadyDone as done:
+            return grant.as_first_given(done.note)
+        return grant
+
+    def add_token(self, caller: Caller, label: str | None, key: RequestKey | None) -> Grant:
+        player_id = caller.person.id
+        grant = self._grant(player_id, label)
+        receipt = key.for_a_day(keys.partition_of(player_id)) if key else None
+        try:
+            if self._players.add_token(
+                player_id, grant.token(caller), grant.device, receipt, grant.note
+            ):
+                return grant
+        except AlreadyDone as done:
+            return grant.as_first_given(done.note)
+        raise invalid_token()
+
+    def rename(self, caller: Caller, name: str) -> Player:
+        if not self._players.rename(caller.person.id, name):
+            raise invalid_token()
+        return Player(caller.person.id, name)
+
+    def tokens(self, caller: Caller) -> list[Json]:
+        return [
+            {**device, "current": device["id"] == caller.token_id}
+            for device in self._players.devices(caller.person.id)
+        ]
+
+    def revoke(self, caller: Caller, token_id: str) -> None:
+        if not self._players.revoke(caller.person.id, token_id):
+            raise NotFound("token_not_found", "You have no token with this id.")
+
+    def _grant(self, player_id: str, label: str | None) -> Grant:
+        device = {"id": new_id("t"), "label": label, "created_at": write_moment(self._now())}
+        return Grant(player_id, device, secrets.token_hex(32))

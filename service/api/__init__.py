@@ -1,0 +1,1 @@
+"""HTTP: Flask routes and marshmallow schemas. Nothing else knows either."""

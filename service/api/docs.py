@@ -1,0 +1,37 @@
+"""openapi.yaml, and a page that shows it with nothing from another host."""
+
+from pathlib import Path
+
+import flask_swagger_ui
+from flask import Blueprint, Response, send_file, send_from_directory
+
+_HERE = Path(__file__).parent
+_SWAGGER_UI = Path(flask_swagger_ui.__file__).parent / "dist"
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+    "frame-ancestors 'none'"
+)
+
+blueprint = Blueprint("docs", __name__)
+
+
+@blueprint.get("/openapi.yaml")
+def description() -> Response:
+    return send_file(_HERE / "openapi.yaml", "application/yaml")
+
+
+@blueprint.get("/docs", strict_slashes=False)
+def page() -> Response:
+    response = send_file(_HERE / "docs.html")
+    response.headers["Content-Security-Policy"] = _POLICY
+    return response
+
+
+@blueprint.get("/docs/start.js")
+def script() -> Response:
+    return send_file(_HERE / "docs.js")
+
+
+@blueprint.get('/docs/<any("swagger-ui-bundle.js", "swagger-ui.css"):name>')
+def swagger_ui(name: str) -> Response:
+    return send_from_directory(_SWAGGER_UI, name)

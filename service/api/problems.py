@@ -1,0 +1,105 @@
+"""Every error as an RFC 9457 problem document."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+import orjson
+from flask import Response, request
+from redis import RedisError
+from redis.exceptions import OutOfMemoryError
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from domain.errors import Conflict, Forbidden, Illegal, NotFound, Refusal
+from service.accounts.caller import Unauthenticated
+from service.matches.handler import StaleVersion
+
+MEDIA_TYPE = "application/problem+json"
+
+logger = logging.getLogger(__name__)
+
+
+class BadRequest(Refusal):
+    """Not JSON, or not what the schema describes."""
+
+    def __init__(self, code: str, detail: str, errors: Mapping[str, list[str]]) -> None:
+        super().__init__(code, detail)
+        self.errors = errors
+
+
+class TooLarge(Refusal):
+    """Over a documented limit of size."""
+
+
+_KINDS: dict[type[Refusal], tuple[int, str]] = {
+    BadRequest: (400, "Bad request"),
+    Unauthenticated: (401, "Not authenticated"),
+    Forbidden: (403, "Not allowed"),
+    NotFound: (404, "Not found"),
+    Conflict: (409, "Conflict"),
+    TooLarge: (413, "Too large"),
+    Illegal: (422, "Illegal command"),
+}
+
+
+def problem_for(error: Exception) -> Response:
+    if isinstance(error, Refusal):
+        return _refused(error)
+    if isinstance(error, HTTPException):
+        return _from_framework(error)
+    if isinstance(error, RedisError):
+        return _unavailable(error)
+    logger.error("Failed on %s %s", request.method, request.url_rule, exc_info=error)
+    return _problem(
+        500,
+        "Internal error",
+        "internal_error",
+        "The server failed on this request. Fetch the match, and tell the operator if it recurs.",
+    )
+
+
+def _refused(refusal: Refusal) -> Response:
+    status, title = next(kind for cls, kind in _KINDS.items() if isinstance(refusal, cls))
+    more: dict[str, Any] = {}
+    if isinstance(refusal, BadRequest):
+        more["errors"] = refusal.errors
+    if isinstance(refusal, StaleVersion):
+        more["current_version"] = refusal.current_version
+    response = _problem(status, title, refusal.code, refusal.detail, **more)
+    if isinstance(refusal, Unauthenticated):
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def _from_framework(error: HTTPException) -> Response:
+    status = HTTPStatus(error.code or 500)
+    detail, allowed = error.description or status.description, ""
+    if status is HTTPStatus.NOT_FOUND:
+        detail = "There is no such route. They start with /v1, and /docs lists them."
+    if isinstance(error, MethodNotAllowed):
+        allowed = ", ".join(sorted(error.valid_methods or ()))
+        detail = f"This route takes {allowed}."
+    response = _problem(status.value, status.phrase.capitalize(), status.name.lower(), detail)
+    if allowed:
+        response.headers["Allow"] = allowed
+    return response
+
+
+def _unavailable(error: RedisError) -> Response:
+    logger.warning("The store is unavailable: %s", error)
+    full = isinstance(error, OutOfMemoryError)
+    response = _problem(
+        503,
+        "Unavailable",
+        "store_full" if full else "store_unavailable",
+        f"The store {'is full' if full else 'cannot be reached'}. "
+        "Try again shortly, with the same Idempotency-Key.",
+    )
+    response.headers["Retry-After"] = "5" if full else "1"
+    return response
+
+
+def _problem(status: int, title: str, code: str, detail: str, **more: Any) -> Response:
+    body = {"status": status, "title": title, "code": code, "detail": detail, **more}
+    return Response(orjson.dumps(body), status, content_type=MEDIA_TYPE)

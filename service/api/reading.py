@@ -1,0 +1,128 @@
+"""From the bytes of a request to checked values."""
+
+import codecs
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+from flask import request
+from marshmallow import Schema, ValidationError
+
+from service.accounts.caller import invalid_token
+from service.api.problems import BadRequest, TooLarge
+
+LARGEST_BODY = 64 * 1024
+DEEPEST_NESTING = 32
+LONGEST_KEY = 255
+_MOST_ERRORS = 20
+
+
+def bearer_token() -> str | None:
+    header = request.headers.get("Authorization")
+    if header is None:
+        return None
+    scheme, _, token = header.strip().partition(" ")
+    if scheme.lower() != "bearer" or not token:
+        raise invalid_token()
+    return token.strip()
+
+
+def idempotency_key() -> str | None:
+    key = request.headers.get("Idempotency-Key")
+    if key is None:
+        return None
+    key = key.strip()
+    if len(key) >= 2 and key[0] == key[-1] == '"':
+        key = key[1:-1]
+    if not 0 < len(key) <= LONGEST_KEY:
+        raise _misfit({"Idempotency-Key": [f"Must have 1 to {LONGEST_KEY} characters."]})
+    return key
+
+
+def json_body() -> Any:
+    """Whatever its Content-Type, since plain `curl -d` calls JSON a form. No body is `{}`."""
+    raw = _raw_body().removeprefix(codecs.BOM_UTF8)
+    if not raw.strip():
+        return {}
+    try:
+        value = orjson.loads(raw)
+    except orjson.JSONDecodeError as error:
+        raise _not_json(_cause(raw, error)) from None
+    if raw.count(b"{") + raw.count(b"[") > DEEPEST_NESTING and _too_deep(value):
+        raise _not_json(f"is nested more than {DEEPEST_NESTING} levels deep")
+    return value
+
+
+def query_values() -> dict[str, str]:
+    repeated = [name for name, values in request.args.lists() if len(values) > 1]
+    if repeated:
+        raise _misfit({name: ["Must be given only once."] for name in repeated})
+    return request.args.to_dict()
+
+
+def checked(schema: Schema, data: Any) -> Any:
+    try:
+        return schema.load(data)
+    except ValidationError as error:
+        raise _misfit(dict(_flattened(error.messages, ()))) from None
+
+
+def _raw_body() -> bytes:
+    raw = b""
+    if (request.content_length or 0) <= LARGEST_BODY:
+        # A chunked body declares no length, so reading stops just past the limit.
+        try:
+            while len(raw) <= LARGEST_BODY and (
+                part := request.stream.read(LARGEST_BODY + 1 - len(raw))
+            ):
+                raw += part
+        except OSError:
+            raise _not_json("was cut off, or its chunks are malformed") from None
+        if len(raw) < (request.content_length or 0):
+            raise _not_json("is shorter than its Content-Length")
+        if len(raw) <= LARGEST_BODY:
+            return raw
+    raise TooLarge("body_too_large", f"A request's body may be {LARGEST_BODY // 1024} KB at most.")
+
+
+def _cause(raw: bytes, error: orjson.JSONDecodeError) -> str:
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "is UTF-16; send it as UTF-8"
+    try:
+        raw.decode()
+    except UnicodeDecodeError as undecodable:
+        return f"is not UTF-8, from byte {undecodable.start} on"
+    if "surrogate" in error.msg:
+        return f"has a lone surrogate, which is half a character, near column {error.colno}"
+    if "depth" in error.msg:
+        return f"is nested more than {DEEPEST_NESTING} levels deep"
+    return f"is not JSON: {error.msg}, at line {error.lineno}, column {error.colno}"
+
+
+def _too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(DEEPEST_NESTING + 1):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        if not containers:
+            return False
+        level = [item for c in containers for item in (c.values() if isinstance(c, dict) else c)]
+    return True
+
+
+def _flattened(messages: Any, path: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:
+    if isinstance(messages, dict):
+        for name, inner in messages.items():
+            yield from _flattened(inner, path if name == "_schema" else (*path, str(name)[:64]))
+    else:
+        yield ".".join(path) or "body", list(messages)
+
+
+def _misfit(errors: dict[str, list[str]]) -> BadRequest:
+    errors = dict(sorted(errors.items())[:_MOST_ERRORS])
+    # The names come from the client, so only `errors` has them as they were sent.
+    told = [f"{ascii(name)[1:-1]}: {' '.join(found)}" for name, found in errors.items()]
+    return BadRequest("invalid_request", " ".join(told), errors)
+
+
+def _not_json(cause: str) -> BadRequest:
+    return BadRequest("invalid_json", f"The body {cause}.", {"body": [f"It {cause}."]})

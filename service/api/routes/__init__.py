@@ -1,0 +1,1 @@
+"""A route parses, calls one use case and renders."""

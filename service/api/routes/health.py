@@ -1,0 +1,23 @@
+"""Probes for load balancers and supervisors."""
+
+from domain.codec import Json
+from service.api.operation import Call, Routes, Token
+from service.api.schemas.health import Health
+
+routes = Routes("health", "Probes for load balancers and supervisors.", prefix="")
+
+
+@routes("GET", "/healthz", token=Token.IGNORED, responds=Health)
+def check_health(call: Call) -> Json:
+    """Check that the process is up"""
+    return {"status": "ok"}
+
+
+@routes("GET", "/readyz", token=Token.IGNORED, responds=Health)
+def check_readiness(call: Call) -> Json:
+    """Check that commands can be taken
+
+    It answers 503 while the store cannot be reached, is loading, is read-only or is full.
+    """
+    call.services.committer.probe()
+    return {"status": "ok"}

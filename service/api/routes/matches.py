@@ -1,0 +1,155 @@
+"""Matches: setting up, finding, reading and playing them."""
+
+from domain.bots.levels import Level
+from domain.codec import Json
+from domain.match.table import Occupant, SeatKind
+from service.api.operation import Call, Reply, Routes, Token
+from service.api.schemas import match_requests as requests
+from service.api.schemas import matches as schemas
+from service.matches.actions import TablePlan
+from service.store.projections import ANY, lobby, matches_of, waiting_for
+
+routes = Routes("matches", "Setting up, finding, reading and playing matches.")
+
+NOT_YOURS = "`match_not_found`: there is no such match, or it is private and not yours."
+_NOT_OVER = "`match_not_finished`: `as` is for a match that is over."
+
+
+@routes(
+    "POST",
+    "/matches",
+    body=requests.MatchRequest,
+    status=201,
+    responds=schemas.Match,
+    refusals={422: "`already_seated`, `unknown_player`, `no_such_seat` or `level_unavailable`."},
+)
+def create_match(call: Call) -> Reply:
+    """Create a match
+
+    It starts as soon as every seat is filled, so at once if it has only you and bots.
+    """
+    body, me = call.body, call.caller.person.id
+    seats = tuple(_occupant(seat, me) for seat in body["seats"])
+    plan = TablePlan(body["game"], seats, body["visibility"], body["options"], body["clock"])
+    accepted = call.services.actions.create(me, plan, body["entropy"], call.key)
+    match = call.services.queries.view(accepted.snapshot, call.caller)
+    return Reply(match, accepted.replayed, f"/matches/{match['id']}")
+
+
+@routes(
+    "GET",
+    "/matches",
+    token=Token.OPTIONAL,
+    query=requests.LobbyQuery,
+    responds=schemas.MatchSummaryPage,
+)
+def list_matches(call: Call) -> Json:
+    """List public matches
+
+    Newest first.
+    """
+    return _page(call, lobby(call.query.get("status", ANY), call.query.get("game", ANY)))
+
+
+@routes("GET", "/me/matches", query=requests.MyMatchesQuery, responds=schemas.MatchSummaryPage)
+def list_my_matches(call: Call) -> Json:
+    """List the caller's matches
+
+    Those that you created, sit at or are invited to, newest first.
+    """
+    me = call.caller.person.id
+    if "turn" in call.query:
+        return _page(call, waiting_for(me))
+    return _page(call, matches_of(me, call.query.get("status", ANY)))
+
+
+@routes(
+    "POST",
+    "/matches/{match_id}/seats",
+    body=requests.JoinRequest,
+    responds=schemas.Match,
+    refusals={404: NOT_YOURS, 409: "`match_full`.", 422: "`already_seated` or `match_over`."},
+)
+def join_match(call: Call, match_id: str) -> Reply:
+    """Take a seat
+
+    The one that you were invited to, or else the first open one. Filling the last seat starts the
+    match.
+    """
+    accepted = call.services.actions.join(
+        match_id, call.caller.person.id, call.body["invite_code"], call.body["entropy"], call.key
+    )
+    return Reply(call.services.queries.view(accepted.snapshot, call.caller), accepted.replayed)
+
+
+@routes(
+    "GET",
+    "/matches/{match_id}",
+    token=Token.OPTIONAL,
+    query=requests.MatchQuery,
+    responds=schemas.Match,
+    refusals={404: f"{NOT_YOURS} Also `version_not_found` and `no_such_seat`.", 409: _NOT_OVER},
+    etag=True,
+)
+def get_match(call: Call, match_id: str) -> Json:
+    """Get a match
+
+    As the caller may see it. Anyone may watch a public match, with or without a token.
+    """
+    return call.services.queries.match(match_id, call.caller, **call.query)
+
+
+@routes(
+    "POST",
+    "/matches/{match_id}/commands",
+    body=requests.CommandRequest,
+    responds=schemas.Move,
+    refusals={
+        403: "`not_seated` or `not_creator`.",
+        404: NOT_YOURS,
+        409: "`stale_version`, with `current_version`. The version is checked before the rules.",
+        422: "Against the rules, with the rule's own code, such as `not_your_turn`.",
+    },
+)
+def send_command(call: Call, match_id: str) -> Reply:
+    """Give a command
+
+    Post one of the match's `legal` as it stands. With an `Idempotency-Key`, a retry is safe for as
+    long as the match exists.
+    """
+    accepted = call.services.actions.command(
+        match_id, call.caller.person.id, **call.body, key=call.key
+    )
+    return Reply(call.services.queries.move(accepted, call.caller), accepted.replayed)
+
+
+@routes(
+    "GET",
+    "/matches/{match_id}/events",
+    token=Token.OPTIONAL,
+    query=requests.EventsQuery,
+    responds=schemas.Entries,
+    refusals={404: NOT_YOURS, 409: _NOT_OVER},
+)
+def list_events(call: Call, match_id: str) -> Json:
+    """Read a match's log
+
+    Every viewer gets every entry, with the secrets taken out of its events.
+    """
+    return call.services.queries.events(match_id, call.caller, **call.query)
+
+
+def _occupant(seat: Json, me: str) -> Occupant:
+    match seat["kind"]:
+        case "me":
+            return Occupant(SeatKind.PLAYER, me)
+        case "bot":
+            return Occupant(SeatKind.BOT, level=seat.get("level", Level.MEDIUM))
+        case "invite":
+            return Occupant(SeatKind.INVITE, seat["player"])
+    return Occupant(SeatKind.OPEN)
+
+
+def _page(call: Call, listing: str) -> Json:
+    query = call.query
+    return call.services.queries.page(listing, call.caller, query["limit"], query.get("cursor"))

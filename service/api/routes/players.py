@@ -1,0 +1,79 @@
+"""Players and their tokens."""
+
+from domain.codec import Json
+from service.api.operation import Call, Reply, Routes, Token, paged
+from service.api.schemas import players as schemas
+
+routes = Routes("players", "Signing up, and a token for each device.")
+
+
+@routes(
+    "POST",
+    "/players",
+    token=Token.OPTIONAL,
+    body=schemas.PlayerName,
+    status=201,
+    responds=schemas.NewPlayer,
+    grants_token=True,
+)
+def create_player(call: Call) -> Reply:
+    """Sign up
+
+    There is no password. Keep the token: it is the only way back in.
+    """
+    grant = call.services.accounts.sign_up(call.caller, call.body["name"], call.key)
+    player = {"id": grant.player_id, "name": call.body["name"], "token": grant.token(call.caller)}
+    return Reply(player, grant.replayed)
+
+
+@routes("GET", "/me", responds=schemas.Player)
+def get_me(call: Call) -> Json:
+    """Get the caller"""
+    return {"id": call.caller.person.id, "name": call.caller.person.name}
+
+
+@routes("PATCH", "/me", body=schemas.PlayerName, responds=schemas.Player)
+def rename_me(call: Call) -> Json:
+    """Rename the caller
+
+    The new name shows in every match, past ones too.
+    """
+    player = call.services.accounts.rename(call.caller, call.body["name"])
+    return {"id": player.id, "name": player.name}
+
+
+@routes("GET", "/me/tokens", query=schemas.TokenQuery, responds=schemas.TokenPage)
+def list_tokens(call: Call) -> Json:
+    """List the caller's tokens
+
+    Oldest first, and without their secrets.
+    """
+    return paged(call.services.accounts.tokens(call.caller), _token_position, call.query)
+
+
+@routes(
+    "POST",
+    "/me/tokens",
+    body=schemas.TokenRequest,
+    status=201,
+    responds=schemas.NewToken,
+    grants_token=True,
+)
+def create_token(call: Call) -> Reply:
+    """Get a token for another device"""
+    grant = call.services.accounts.add_token(call.caller, call.body["label"], call.key)
+    token = {**grant.device, "current": False, "token": grant.token(call.caller)}
+    return Reply(token, grant.replayed)
+
+
+@routes("DELETE", "/me/tokens/{token_id}", status=204, refusals={404: "`token_not_found`."})
+def revoke_token(call: Call, token_id: str) -> None:
+    """Revoke a token
+
+    It stops working at once. Revoking your last token locks you out for good.
+    """
+    call.services.accounts.revoke(call.caller, token_id)
+
+
+def _token_position(token: Json) -> str:
+    return "".join(filter(str.isdigit, token["created_at"])) + f"-{token['id']}"

@@ -1,0 +1,1 @@
+"""What requests must look like, and what responses do. openapi.yaml is made from these."""

@@ -1,0 +1,83 @@
+"""Teaches apispec the API's own fields."""
+
+import inspect
+from typing import Any
+
+from apispec.ext.marshmallow import MarshmallowPlugin
+from apispec.ext.marshmallow.common import resolve_schema_cls
+from apispec.ext.marshmallow.openapi import OpenAPIConverter
+from marshmallow import RAISE
+
+from domain.codec import Json
+from service.api.schemas.fields import Field, Member, OneOf, Tag, Union
+from service.api.schemas.records import name_of
+from service.api.spec.examples import example_of
+
+
+def unwrapped(doc: str | None) -> str:
+    return "\n\n".join(" ".join(part.split()) for part in (doc or "").split("\n\n"))
+
+
+class Converter(OpenAPIConverter):
+    def init_attribute_functions(self) -> None:
+        super().init_attribute_functions()  # type: ignore[no-untyped-call]
+        # Before the last, which makes whatever it finds nullable.
+        self.attribute_functions.insert(-1, self._own_fields)
+
+    def schema2jsonschema(self, schema: Any) -> Json:
+        cls = type(schema)
+        described: Json = {"description": unwrapped(cls.__doc__)}
+        described |= super().schema2jsonschema(schema)  # type: ignore[no-untyped-call]
+        if schema.unknown == RAISE:
+            described["additionalProperties"] = False
+        if (example := example_of(cls)) is not None:
+            described["examples"] = [example]
+        return described
+
+    def _own_fields(self, field: Field, ret: Json) -> Json:
+        if ret.get("default", True) is None:
+            del ret["default"]
+        if isinstance(field, Tag):
+            return {"const": next(iter(field.choices))}
+        if isinstance(field, Member):
+            del ret["type"]
+            definition = {
+                "description": unwrapped(inspect.getdoc(field.enum)),
+                "type": "string",
+                "enum": list(field.choices),
+            }
+            return self._named(name_of(field.enum), definition)
+        if isinstance(field, OneOf):
+            return {"enum": list(field.choices)}
+        if isinstance(field, Union):
+            return self._named(field.title, self._union(field))
+        return {}
+
+    def _union(self, field: Union) -> Json:
+        refs = {
+            tag: self.resolve_nested_schema(member)["$ref"]  # type: ignore[no-untyped-call]
+            for tag, member in field.members.items()
+        }
+        members = [{"$ref": ref} for ref in refs.values()]
+        if not field.tagged:
+            return {"description": field.summary, "anyOf": members}
+        discriminator = {"propertyName": "type", "mapping": refs}
+        return {"description": field.summary, "oneOf": members, "discriminator": discriminator}
+
+    def _named(self, name: str, definition: Json) -> Json:
+        known = self.spec.components.schemas
+        if known.setdefault(name, definition) != definition:
+            raise ValueError(f"Two different schemas are both called {name}.")
+        return {"$ref": f"#/components/schemas/{name}"}
+
+
+class Plugin(MarshmallowPlugin):
+    Converter = Converter
+
+    def __init__(self) -> None:
+        super().__init__(schema_name_resolver=_schema_name)
+
+
+def _schema_name(schema: Any) -> str:
+    cls: Any = resolve_schema_cls(schema)
+    return str(cls.__name__)

@@ -1,0 +1,132 @@
+"""The OpenAPI document: every operation, with all that it can answer."""
+
+import re
+from http import HTTPStatus
+
+from apispec import APISpec
+
+from domain.codec import Json
+from service.api.app import ROUTES
+from service.api.operation import Operation, Token
+from service.api.problems import MEDIA_TYPE
+from service.api.reading import LARGEST_BODY, LONGEST_KEY
+from service.api.schemas.problem import Problem
+from service.api.spec.converter import Plugin, unwrapped
+
+_INTRODUCTION = """\
+Conche hosts board games. Sign up, create a match, and post one of its `legal` commands whenever it
+is your turn: a client needs no rules.
+
+Send an `Idempotency-Key` with every POST, and repeat the request with the same key until you get
+an answer other than 503. It then happens exactly once.
+
+Every error is a problem document with a stable `code`. Responses may gain fields, and unions may
+gain members, so ignore what you do not know."""
+
+
+def describe_api() -> Json:
+    spec = APISpec(
+        title="Conche",
+        version="1",
+        openapi_version="3.1.0",
+        plugins=[Plugin()],
+        info={"description": unwrapped(_INTRODUCTION)},
+    )
+    spec.components.security_scheme(
+        "token", {"type": "http", "scheme": "bearer", "description": "From `POST /v1/players`."}
+    )
+    for routes in ROUTES:
+        spec.tag({"name": routes.tag, "description": routes.summary})
+        for operation in routes.operations:
+            spec.path(operation.path, operations={operation.method.lower(): _describe(operation)})
+    document = spec.to_dict()
+    document["components"]["schemas"] = dict(sorted(document["components"]["schemas"].items()))
+    return {key: document[key] for key in ("openapi", "info", "tags", "paths", "components")}
+
+
+def _describe(operation: Operation) -> Json:
+    summary, _, description = unwrapped(operation.description).partition("\n\n")
+    security: dict[Token, list[Json]] = {
+        Token.IGNORED: [],
+        Token.OPTIONAL: [{"token": []}, {}],
+        Token.REQUIRED: [{"token": []}],
+    }
+    described: Json = {
+        "operationId": operation.route.__name__,
+        "tags": [operation.tag],
+        "summary": summary,
+        **({"description": description} if description else {}),
+        "security": security[operation.token],
+        "parameters": _parameters(operation),
+    }
+    if operation.body:
+        content = {"application/json": {"schema": operation.body}}
+        described["requestBody"] = {"required": True, "content": content}
+    described["responses"] = _successes(operation) | {
+        str(status): _refusal(status, causes) for status, causes in _refusals(operation).items()
+    }
+    return described
+
+
+def _parameters(operation: Operation) -> list[Json]:
+    found = [
+        _text(f"The {name.removesuffix('_id')}'s id.", {"name": name, "in": "path"}, required=True)
+        for name in re.findall(r"{(\w+)}", operation.path)
+    ]
+    found.append({"in": "query", "schema": operation.query})
+    if operation.method == "POST":
+        key = _text(
+            "Any text that is new for each request, and the same for its retries.",
+            {"name": "Idempotency-Key", "in": "header"},
+        )
+        key["schema"] |= {"minLength": 1, "maxLength": LONGEST_KEY}
+        found.append(key)
+    if operation.etag:
+        found.append(_text("An earlier `ETag`.", {"name": "If-None-Match", "in": "header"}))
+    return found
+
+
+def _successes(operation: Operation) -> Json:
+    success: Json = {"description": HTTPStatus(operation.status).phrase}
+    if operation.responds:
+        success["content"] = {"application/json": {"schema": operation.responds}}
+    if operation.method == "POST":
+        replayed = _text("`true` if this is the answer to an earlier request with the same key.")
+        success["headers"] = {"Idempotent-Replayed": replayed}
+    if not operation.etag:
+        return {str(operation.status): success}
+    success["headers"] = {"ETag": _text("Names this response, for `If-None-Match`.")}
+    return {str(operation.status): success, "304": {"description": "Nothing has changed."}}
+
+
+def _refusals(operation: Operation) -> dict[int, list[str]]:
+    shared = {
+        400: "`invalid_json` or `invalid_request`. `errors` names each field.",
+        500: "`internal_error`.",
+        503: "`store_unavailable` or `store_full`. A retry with the same key is safe.",
+    }
+    if operation.token is not Token.IGNORED:
+        shared[401] = "`invalid_token`."
+    if operation.token is Token.REQUIRED:
+        shared[401] = "`token_required` or `invalid_token`."
+        shared[403] = "The token is the operator's, or a player's, and the route is for the other."
+    if operation.body:
+        shared[413] = f"`body_too_large`: over {LARGEST_BODY // 1024} KB."
+    if operation.method == "POST":
+        shared[422] = "`idempotency_key_reused`: the key came with another body before."
+    sources = (operation.refusals, shared)
+    return {
+        status: [source[status] for source in sources if status in source]
+        for status in sorted({*shared, *operation.refusals})
+    }
+
+
+def _refusal(status: int, causes: list[str]) -> Json:
+    refusal: Json = {"description": " ".join(causes), "content": {MEDIA_TYPE: {"schema": Problem}}}
+    if status == 503:
+        refusal["headers"] = {"Retry-After": _text("Seconds to wait.")}
+    return refusal
+
+
+def _text(description: str, where: Json | None = None, **more: bool) -> Json:
+    return {**(where or {}), "description": description, **more, "schema": {"type": "string"}}

@@ -1,0 +1,71 @@
+"""Wires the service together. Nothing else builds these objects."""
+
+from dataclasses import dataclass
+
+from redis import Redis
+
+from service.accounts.accounts import Accounts
+from service.clock import Now, wall_clock
+from service.config import Settings, SetupError
+from service.matches.actions import Actions
+from service.matches.handler import CommandHandler
+from service.matches.queries import Queries
+from service.matches.snapshots import Snapshots
+from service.store.commit import Committer
+from service.store.connection import connect
+from service.store.due import DueWork
+from service.store.log import MatchLog
+from service.store.players import Players
+from service.store.projections import Projections
+from service.store.queues import Queues
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    settings: Settings
+    now: Now
+    committer: Committer
+    log: MatchLog
+    players: Players
+    due: DueWork
+    queues: Queues
+    snapshots: Snapshots
+    handler: CommandHandler
+    accounts: Accounts
+    actions: Actions
+    queries: Queries
+
+
+def store_urls(settings: Settings) -> tuple[str, str]:
+    """Of the store, and of the queues."""
+    if settings.redis_url is None:
+        raise SetupError("CONCHE_REDIS_URL is not set; set it, or run 'conche serve'.")
+    return settings.redis_url, settings.queue_url or settings.redis_url
+
+
+def bootstrap(settings: Settings) -> Services:
+    store, queues = (connect(url, settings.store_timeout_ms / 1000) for url in store_urls(settings))
+    return wire(settings, store, queues)
+
+
+def wire(settings: Settings, store: Redis, queue_store: Redis, now: Now = wall_clock) -> Services:
+    committer = Committer(store)
+    log = MatchLog(store, committer)
+    players = Players(store, committer)
+    queues = Queues(queue_store)
+    snapshots = Snapshots(log, settings.cached_matches)
+    handler = CommandHandler(log, committer, snapshots, queues, now)
+    return Services(
+        settings=settings,
+        now=now,
+        committer=committer,
+        log=log,
+        players=players,
+        due=DueWork(store),
+        queues=queues,
+        snapshots=snapshots,
+        handler=handler,
+        accounts=Accounts(players, settings.admin_token, now),
+        actions=Actions(handler, players, now),
+        queries=Queries(snapshots, Projections(store), players),
+    )

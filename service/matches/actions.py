@@ -1,0 +1,118 @@
+"""What a person can do: create a match, join one, and give commands."""
+
+import secrets
+from dataclasses import dataclass
+
+from domain.chance import commitment_to
+from domain.errors import Illegal, Refusal
+from domain.game import AnyGame, Options
+from domain.match.commands import Create, Join
+from domain.match.decide import acting_seat, require_control
+from domain.match.evolve import blank_match
+from domain.match.table import Clock, Occupant, SeatKind, Table, Visibility
+from domain.records import Command, Moment
+from service.clock import Now
+from service.matches.handler import Accepted, CommandHandler, require_version
+from service.matches.invitations import code_admits
+from service.matches.snapshots import no_such_match
+from service.store.chain import NO_HEAD
+from service.store.commit import RequestKey
+from service.store.ids import is_id, new_id
+from service.store.log import Snapshot
+from service.store.players import Players
+
+OPEN_TABLE_MS = 14 * 24 * 60 * 60 * 1000
+
+
+@dataclass(frozen=True, slots=True)
+class TablePlan:
+    game: AnyGame
+    seats: tuple[Occupant, ...]
+    visibility: Visibility
+    options: Options
+    clock: Clock | None = None
+
+
+class Actions:
+    def __init__(self, handler: CommandHandler, players: Players, now: Now) -> None:
+        self._handler = handler
+        self._players = players
+        self._now = now
+
+    def create(
+        self, player: str, plan: TablePlan, entropy: str | None, key: RequestKey | None
+    ) -> Accepted:
+        seed, now = secrets.token_bytes(32), self._now()
+        table = Table(
+            id=new_id("m", key.partition if key else None),
+            game=plan.game.id,
+            rules_version=plan.game.rules_version,
+            creator=player,
+            seats=plan.seats,
+            visibility=plan.visibility,
+            options=plan.options,
+            clock=plan.clock,
+            commitment=commitment_to(seed),
+            expires_at=Moment(now + OPEN_TABLE_MS),
+        )
+        command = Create(table)
+
+        def admit(snapshot: Snapshot) -> int | None:
+            self._require_invitees(table)
+            return acting_seat(snapshot.match, player, command)
+
+        blank = Snapshot(blank_match(plan.game, table, now), NO_HEAD, seed)
+        return self._handler.open(blank, command, admit, entropy, key)
+
+    def join(
+        self,
+        match_id: str,
+        player: str,
+        code: str | None,
+        entropy: str | None,
+        key: RequestKey | None,
+    ) -> Accepted:
+        command = Join(player)
+
+        def admit(snapshot: Snapshot) -> int | None:
+            if not (snapshot.match.visible_to(player) or code_admits(snapshot, code)):
+                raise no_such_match()
+            return acting_seat(snapshot.match, player, command)
+
+        return self._handler.submit(match_id, command, admit, entropy, key)
+
+    def command(
+        self,
+        match_id: str,
+        player: str,
+        command: Command,
+        expected_version: int | None = None,
+        entropy: str | None = None,
+        key: RequestKey | None = None,
+    ) -> Accepted:
+        def admit(snapshot: Snapshot) -> int | None:
+            if not snapshot.match.visible_to(player):
+                raise no_such_match()
+            seat = acting_seat(snapshot.match, player, command)
+            require_version(snapshot, expected_version)
+            require_control(snapshot.match, seat, command)
+            return seat
+
+        return self._handler.submit(match_id, command, admit, entropy, key)
+
+    def _require_invitees(self, table: Table) -> None:
+        invited = {
+            seat: occupant.player or ""
+            for seat, occupant in enumerate(table.seats)
+            if occupant.kind is SeatKind.INVITE
+        }
+        known = self._players.names(player for player in invited.values() if is_id("p", player))
+        for seat, player in invited.items():
+            if player not in known:
+                raise _unknown_player(seat)
+
+
+def _unknown_player(seat: int) -> Refusal:
+    return Illegal(
+        "unknown_player", f"There is no player with the id in seat {seat}. Ask them for their id."
+    )

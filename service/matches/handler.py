@@ -1,0 +1,131 @@
+"""The one way into a match's log, for people, bots and the server alike."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from domain.errors import Conflict, Refusal
+from domain.match.decide import decide
+from domain.match.entry import Entry
+from domain.records import Command, Moment
+from service.clock import Now
+from service.matches.snapshots import Snapshots
+from service.store import keys
+from service.store.commit import AlreadyDone, Committer, Receipt, RequestKey
+from service.store.log import MatchLog, Snapshot
+from service.store.queues import Queues
+
+Admit = Callable[[Snapshot], int | None]
+"""Gives the seat that the command comes from, or raises a `Refusal`."""
+
+
+class StaleVersion(Conflict):
+    def __init__(self, current_version: int) -> None:
+        super().__init__(
+            "stale_version",
+            f"The match is at version {current_version}. Fetch it, and choose your move again.",
+        )
+        self.current_version = current_version
+
+
+def require_version(snapshot: Snapshot, expected_version: int | None) -> None:
+    if expected_version is not None and expected_version != snapshot.match.version:
+        raise StaleVersion(snapshot.match.version)
+
+
+@dataclass(frozen=True, slots=True)
+class Accepted:
+    entry: Entry
+    snapshot: Snapshot
+    """The match just after that entry."""
+    replayed: bool = False
+
+
+class CommandHandler:
+    def __init__(
+        self, log: MatchLog, committer: Committer, snapshots: Snapshots, queues: Queues, now: Now
+    ) -> None:
+        self._log = log
+        self._committer = committer
+        self._snapshots = snapshots
+        self._queues = queues
+        self._now = now
+
+    def submit(
+        self,
+        match_id: str,
+        command: Command,
+        admit: Admit,
+        entropy: str | None = None,
+        key: RequestKey | None = None,
+    ) -> Accepted:
+        receipt = Receipt(key, keys.receipts(match_id)) if key else None
+        cached = self._snapshots.cached(match_id)
+        snapshot = cached or self._snapshots.latest(match_id)
+        maybe_behind = cached is not None
+        try:
+            # Each round but the first is lost only to someone else's append, so all make progress.
+            while True:
+                try:
+                    entry = self._decide(snapshot, admit(snapshot), command, entropy)
+                except Refusal:
+                    if not maybe_behind:
+                        # A retry looks stale or out of turn just because its first try succeeded.
+                        self._committer.check(receipt)
+                        raise
+                else:
+                    if accepted := self._append(snapshot, entry, receipt):
+                        return accepted
+                snapshot, maybe_behind = self._snapshots.latest(match_id), False
+        except AlreadyDone as done:
+            return self._replay(match_id, int(done.note))
+
+    def submit_at(self, snapshot: Snapshot, seat: int | None, command: Command) -> Accepted:
+        """For a bot or the server: it holds only for the position that it was chosen in."""
+
+        def admit(current: Snapshot) -> int | None:
+            if current.head != snapshot.head:
+                raise StaleVersion(current.match.version)
+            return seat
+
+        return self.submit(snapshot.match.table.id, command, admit)
+
+    def open(
+        self,
+        blank: Snapshot,
+        command: Command,
+        admit: Admit,
+        entropy: str | None = None,
+        key: RequestKey | None = None,
+    ) -> Accepted:
+        """Writes a match's first entry. With a key, the match must be in the key's partition."""
+        receipt = key.for_a_day(key.partition) if key else None
+        try:
+            self._committer.check(receipt)
+            entry = self._decide(blank, admit(blank), command, entropy)
+            accepted = self._append(blank, entry, receipt)
+        except AlreadyDone as done:
+            return self._replay(done.note, 1)
+        if accepted is None:
+            raise Conflict("match_exists", "This match has been created already.")
+        return accepted
+
+    def _decide(
+        self, snapshot: Snapshot, seat: int | None, command: Command, entropy: str | None
+    ) -> Entry:
+        # Machines' clocks differ, but a log's times never run backwards.
+        at = Moment(max(self._now(), snapshot.match.updated_at))
+        return decide(snapshot.match, seat, command, at, snapshot.seed, entropy)
+
+    def _append(self, before: Snapshot, entry: Entry, receipt: Receipt | None) -> Accepted | None:
+        appended = self._log.append(before, entry, receipt)
+        if appended is None:
+            return None
+        after, urgent = appended
+        self._snapshots.remember(after)
+        self._queues.offer(urgent)
+        return Accepted(entry, after)
+
+    def _replay(self, match_id: str, version: int) -> Accepted:
+        snapshot = self._snapshots.at(match_id, version)
+        ((entry, _),) = self._snapshots.entries(snapshot, version, version)
+        return Accepted(entry, snapshot, replayed=True)

@@ -1,0 +1,83 @@
+"""Reading matches."""
+
+from domain.codec import Json
+from domain.errors import Conflict, NotFound
+from domain.match.state import Match
+from domain.visibility import Viewer
+from service.accounts.caller import Caller
+from service.matches.handler import Accepted
+from service.matches.serving import Audience, serve_entry, serve_match, serve_summary
+from service.matches.snapshots import Snapshots, no_such_match
+from service.store.log import Snapshot
+from service.store.players import Players
+from service.store.projections import Projections
+
+
+class Queries:
+    def __init__(self, snapshots: Snapshots, projections: Projections, players: Players) -> None:
+        self._snapshots = snapshots
+        self._projections = projections
+        self._players = players
+
+    def visible(self, match_id: str, caller: Caller, viewer: Viewer | None = None) -> Snapshot:
+        """The match now, if the caller may see it, and may look through that viewer's eyes."""
+        snapshot = self._snapshots.latest(match_id)
+        match = snapshot.match
+        if not (caller.operator or match.visible_to(caller.player_id)):
+            raise no_such_match()
+        if viewer is not None and not match.over:
+            raise Conflict("match_not_finished", "Other views open when the match is over.")
+        if isinstance(viewer, int) and viewer >= len(match.seats):
+            raise NotFound("no_such_seat", f"The seats are 0 to {len(match.seats) - 1}.")
+        return snapshot
+
+    def match(
+        self, match_id: str, caller: Caller, at: int | None = None, viewer: Viewer | None = None
+    ) -> Json:
+        snapshot = self.visible(match_id, caller, viewer)
+        latest = snapshot.match.version
+        if at is not None and at > latest:
+            raise NotFound("version_not_found", f"This match has versions 1 to {latest}.")
+        if at is not None and at < latest:
+            snapshot = self._snapshots.at(match_id, at)
+        return self.view(snapshot, caller, viewer)
+
+    def view(self, snapshot: Snapshot, caller: Caller, viewer: Viewer | None = None) -> Json:
+        return serve_match(snapshot, self.audience(snapshot.match, caller, viewer))
+
+    def events(
+        self, match_id: str, caller: Caller, after: int, limit: int, viewer: Viewer | None = None
+    ) -> Json:
+        snapshot = self.visible(match_id, caller, viewer)
+        match, entries = snapshot.match, []
+        if after < match.version:
+            audience = self.audience(match, caller, viewer)
+            found = self._snapshots.entries(snapshot, after + 1, min(after + limit, match.version))
+            entries = [serve_entry(entry, hashed, match, audience) for entry, hashed in found]
+        return {"entries": entries, "version": match.version}
+
+    def move(self, accepted: Accepted, caller: Caller) -> Json:
+        """An entry, with the match just after it."""
+        snapshot = accepted.snapshot
+        audience = self.audience(snapshot.match, caller)
+        return {
+            "entry": serve_entry(accepted.entry, snapshot.head, snapshot.match, audience),
+            "match": serve_match(snapshot, audience),
+        }
+
+    def page(self, listing: str, caller: Caller, limit: int, cursor: str | None) -> Json:
+        summaries, following = self._projections.page(listing, limit, cursor)
+        names = self._players.names(
+            seat["player"] for summary in summaries for seat in summary["seats"] if "player" in seat
+        )
+        items = [serve_summary(summary, caller.player_id, names) for summary in summaries]
+        return {"items": items, "next": following}
+
+    def audience(self, match: Match, caller: Caller, viewer: Viewer | None = None) -> Audience:
+        player = caller.player_id
+        names = self._players.names(
+            seat.player for seat in match.seats if seat.player and seat.player != player
+        )
+        if caller.player:
+            names[caller.player.id] = caller.player.name
+        return Audience(player, match.viewer(player) if viewer is None else viewer, names)

@@ -1,0 +1,69 @@
+"""Matches and entries as one viewer is served them. Nothing leaves by another way."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from domain.codec import Json, encode, write_moment
+from domain.match.entry import Entry
+from domain.match.narration import narrate, seat_names
+from domain.match.state import Match, Status
+from domain.visibility import Viewer, conceal
+from service.matches.invitations import invite_code
+from service.store.log import Snapshot
+from service.store.projections import summary_of
+
+
+@dataclass(frozen=True, slots=True)
+class Audience:
+    player: str | None
+    viewer: Viewer
+    names: Mapping[str, str]
+    """Of the people in the seats. An erased person has none."""
+
+
+def serve_summary(summary: Json, player: str | None, names: Mapping[str, str]) -> Json:
+    you = None
+    for seat in summary["seats"]:
+        if "player" in seat:
+            if seat["player"] == player and seat["kind"] == "player":
+                you = seat["seat"]
+            seat["player"] = {"id": seat["player"], "name": names.get(seat["player"])}
+    summary["you"] = you
+    return summary
+
+
+def serve_match(snapshot: Snapshot, audience: Audience) -> Json:
+    match, viewer = snapshot.match, audience.viewer
+    waiting = viewer == match.to_act and match.person_to_act is not None
+    return {
+        **serve_summary(summary_of(match), audience.player, audience.names),
+        "you": viewer if isinstance(viewer, int) else None,
+        "head": snapshot.head,
+        "commitment": match.table.commitment,
+        "invite_code": invite_code(snapshot) if _may_invite(match, audience.player) else None,
+        "can_undo": waiting and bool(match.undoable),
+        "state": None if match.state is None else encode(match.game.show(match.state, viewer)),
+        "legal": [encode(c) for c in match.game.legal(match.state)] if waiting else [],
+    }
+
+
+def serve_entry(entry: Entry, entry_hash: str, match: Match, audience: Audience) -> Json:
+    """The command and its entropy stay behind: they can hold secrets."""
+    viewer = audience.viewer
+    who = seat_names(match.seats, audience.names, viewer)
+    return {
+        "version": entry.version,
+        "at": write_moment(entry.at),
+        "seat": entry.seat,
+        "events": [
+            {**encode(conceal(event, viewer)), "text": narrate(event, viewer, who)}
+            for event in entry.events
+        ],
+        "hash": entry_hash,
+    }
+
+
+def _may_invite(match: Match, player: str | None) -> bool:
+    return match.status is Status.OPEN and (
+        player == match.table.creator or match.seat_of(player) is not None
+    )

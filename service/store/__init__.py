@@ -1,0 +1,1 @@
+"""Everything that knows Redis. docs/log-format.md specifies what it keeps."""

@@ -1,0 +1,23 @@
+"""The hash chain over a match's entries."""
+
+import hashlib
+import hmac
+
+import orjson
+
+from domain.codec import Json
+
+NO_HEAD = "0" * 64
+"""What the first entry's hash builds on."""
+
+
+def canonical(value: Json) -> bytes:
+    """RFC 8785, for values with ASCII keys and no floats, which is all that the log holds."""
+    return orjson.dumps(value, option=orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER)
+
+
+def link(previous: str, seed: bytes, version: int, body: bytes) -> str:
+    # Hashes are public during play. Without the salt, a player could try each possible card
+    # against one, and read a rival's hand.
+    salt = hmac.digest(seed, b"salt" + version.to_bytes(8), "sha256")
+    return hashlib.sha256(bytes.fromhex(previous) + salt + body).hexdigest()

@@ -1,0 +1,65 @@
+"""Entries to and from the JSON that the log holds."""
+
+from typing import Any
+
+from domain import catalog
+from domain.codec import Json, encode, read_moment, write_moment
+from domain.errors import Malformed
+from domain.game import AnyGame
+from domain.match.entry import Entry, decoder_for
+from domain.records import Command, Event
+
+FORMAT = 1
+
+
+class TooNew(Exception):
+    """The log was written by a later release."""
+
+
+def encode_entry(entry: Entry) -> Json:
+    encoded = {
+        "version": entry.version,
+        "at": write_moment(entry.at),
+        "seat": entry.seat,
+        "command": encode(entry.command),
+        "events": [encode(event) for event in entry.events],
+    }
+    if entry.entropy is not None:
+        encoded["entropy"] = entry.entropy
+    if entry.version == 1:
+        encoded["format"] = FORMAT
+    return encoded
+
+
+def decode_entry(game: AnyGame, data: Json) -> Entry:
+    decoder = decoder_for(game)
+    return Entry(
+        version=_field(data, "version", int),
+        at=read_moment(data.get("at")),
+        seat=_field(data, "seat", int, type(None)),
+        command=decoder.one_of(Command, data.get("command")),
+        events=tuple([decoder.one_of(Event, event) for event in _field(data, "events", list)]),
+        entropy=_field(data, "entropy", str, type(None)),
+    )
+
+
+def game_of(first: Json) -> AnyGame:
+    """The rules that a log's first entry names."""
+    if (version := _field(first, "format", int)) != FORMAT:
+        raise TooNew(f"the log has format {version}, and this release reads format {FORMAT}")
+    try:
+        table = first["events"][0]["table"]
+        name, rules_version = table["game"], table["rules_version"]
+    except (LookupError, TypeError):
+        raise Malformed("the first entry does not create a match") from None
+    game = catalog.edition(name, rules_version)
+    if game is None:
+        raise TooNew(f"this release has no rules version {rules_version!r:.20} of {name!r:.60}")
+    return game
+
+
+def _field(data: Json, name: str, *kinds: type) -> Any:
+    value = data.get(name)
+    if type(value) not in kinds:
+        raise Malformed(f"{name} is missing, or has the wrong type")
+    return value

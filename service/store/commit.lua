@@ -1,0 +1,37 @@
+-- One atomic change within one partition. Redis never rolls a script back, so every check comes
+-- before the first write.
+--
+-- KEYS  the receipts, the guarded key, then one key for each write
+-- ARGV  the receipt's field, the kind of guard, what it expects, a channel, a message for it,
+--       then for each write: how many arguments, the command, and the arguments after its key
+
+local field, guard, expected, channel, message = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
+
+if field ~= '' then
+  local receipt = redis.call('HGET', KEYS[1], field)
+  if receipt then
+    return receipt
+  end
+end
+
+if guard == 'head' then
+  -- The hash and not the version: after a failover, one version can name two entries.
+  local last = redis.call('XREVRANGE', KEYS[2], '+', '-', 'COUNT', 1)[1]
+  if (last and last[2][2] or string.rep('0', 64)) ~= expected then
+    return 0
+  end
+elseif guard == 'field' and redis.call('HEXISTS', KEYS[2], expected) == 0 then
+  return 0
+end
+
+local at = 6
+for key = 3, #KEYS do
+  local count = tonumber(ARGV[at])
+  redis.call(ARGV[at + 1], KEYS[key], unpack(ARGV, at + 2, at + 1 + count))
+  at = at + 2 + count
+end
+
+if channel ~= '' then
+  redis.call('PUBLISH', channel, message)
+end
+return 1

@@ -1,0 +1,128 @@
+"""The one way in which requests change the store: all or nothing, and once for each key."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import resources
+from typing import Any, Literal, NamedTuple
+
+from redis import Redis
+
+from domain.errors import Illegal
+from service.store import keys
+
+_SCRIPT = resources.files(__package__).joinpath("commit.lua").read_text(encoding="utf-8")
+_DAY_S = 24 * 60 * 60
+_FINGERPRINT_BYTES = 8
+
+Argument = str | bytes | int
+Write = tuple[str, str, *tuple[Argument, ...]]
+"""A Redis command: its name, its key and the rest."""
+
+
+class Guard(NamedTuple):
+    """A stream's last hash, or a field that a hash must have."""
+
+    kind: Literal["head", "field"]
+    key: str
+    expected: str
+
+
+@dataclass(frozen=True, slots=True)
+class RequestKey:
+    """An `Idempotency-Key`, with the request that it came with."""
+
+    digest: bytes
+    fingerprint: bytes
+
+    @classmethod
+    def of(cls, caller: str, target: str, key: str, body: bytes) -> "RequestKey":
+        return cls(
+            hashlib.sha256(f"{caller}\n{target}\n{key}".encode()).digest()[:16],
+            hashlib.sha256(body).digest()[:_FINGERPRINT_BYTES],
+        )
+
+    @property
+    def partition(self) -> int:
+        """Where to put something new, so that a retry looks for its receipt in the same place."""
+        return keys.partition_of(self.digest.hex())
+
+    def for_a_day(self, partition: int) -> "Receipt":
+        return Receipt(self, keys.request(partition, self.digest), _DAY_S)
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """Where the outcome of a keyed request is noted."""
+
+    request: RequestKey
+    key: str
+    lifetime_s: int | None = None
+
+    def note_in(self, stored: bytes) -> str:
+        if stored[:_FINGERPRINT_BYTES] != self.request.fingerprint:
+            raise Illegal(
+                "idempotency_key_reused",
+                "This Idempotency-Key was used for a different request. Use a new key for each.",
+            )
+        return stored[_FINGERPRINT_BYTES:].decode()
+
+
+class AlreadyDone(Exception):
+    """An earlier request with this key succeeded, and left this note."""
+
+    def __init__(self, note: str) -> None:
+        super().__init__()
+        self.note = note
+
+
+class Committer:
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+        self._script = redis.register_script(_SCRIPT)
+
+    def commit(
+        self,
+        writes: Sequence[Write],
+        *,
+        guard: Guard | None = None,
+        receipt: Receipt | None = None,
+        note: str = "",
+        publish: tuple[str, str] = ("", ""),
+    ) -> bool:
+        """False if the guard failed. Raises `AlreadyDone` if the receipt is there already.
+
+        The first write must be one that adds data: a full store refuses only that one.
+        """
+        any_key, field = writes[0][1], b""
+        if receipt:
+            field = receipt.request.digest
+            stored = receipt.request.fingerprint + note.encode()
+            writes = [*writes, ("HSET", receipt.key, field, stored)]
+            if receipt.lifetime_s:
+                writes.append(("EXPIRE", receipt.key, receipt.lifetime_s))
+        kind, guarded, expected = guard or ("", any_key, "")
+        names = [receipt.key if receipt else any_key, guarded]
+        arguments: list[Argument] = [field, kind, expected, *publish]
+        for command, key, *rest in writes:
+            names.append(key)
+            arguments += (len(rest), command, *rest)
+        reply = self._script(names, arguments)
+        if receipt and isinstance(reply, bytes):
+            raise AlreadyDone(receipt.note_in(reply))
+        return bool(reply)
+
+    def check(self, receipt: Receipt | None) -> None:
+        """Raises `AlreadyDone` if the receipt is there."""
+        if receipt:
+            stored: Any = self._redis.hget(receipt.key, receipt.request.digest)
+            if stored is not None:
+                raise AlreadyDone(receipt.note_in(stored))
+
+    def probe(self) -> None:
+        """Raises unless every partition takes a write."""
+        pipeline = self._redis.pipeline(transaction=False)
+        for partition in keys.PARTITIONS:
+            # XX on a key that is never there: refused like any write, yet it stores nothing.
+            pipeline.set(keys.probe(partition), "", xx=True)
+        pipeline.execute()

@@ -1,0 +1,68 @@
+"""Work that must follow an entry. It is written with the entry, so a crash cannot lose it.
+
+A score in the due set says when the sweeper should next look at that work. Whoever has it in
+hand keeps moving that time on, so the work of a killed process comes due again by itself.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from redis import Redis
+
+from domain.match.state import Match
+from service.store import keys
+
+LEASE_MS = 2000
+AT_ONCE = None
+
+
+class Work(NamedTuple):
+    kind: str
+    owner: str
+    """The id of the match, or whatever else decides the partition."""
+    subject: str
+
+    @classmethod
+    def named(cls, name: str) -> "Work":
+        return cls(*name.split(":", 2))
+
+    @property
+    def name(self) -> str:
+        return ":".join(self)
+
+    @property
+    def key(self) -> str:
+        return keys.due(keys.partition_of(self.owner))
+
+
+def work_for(match: Match) -> dict[Work, int | None]:
+    """All that a match in this state waits for, and when it is due."""
+    if match.bot_to_act:
+        return {Work("bot", match.table.id, str(match.turn)): AT_ONCE}
+    return {}
+
+
+class DueWork:
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+
+    def overdue(self, now: int, most: int) -> list[Work]:
+        """Up to `most` from each partition, the longest overdue first."""
+        pipeline = self._redis.pipeline(transaction=False)
+        for partition in keys.PARTITIONS:
+            pipeline.zrangebyscore(keys.due(partition), "-inf", now, 0, most, withscores=True)
+        found = sorted((due, name) for page in pipeline.execute() for name, due in page)
+        return [Work.named(name.decode()) for _, name in found]
+
+    def postpone(self, works: Iterable[Work], until: int) -> list[Work]:
+        """Returns those that are still to be done."""
+        works = list(works)
+        pipeline = self._redis.pipeline(transaction=False)
+        for work in works:
+            pipeline.zadd(work.key, {work.name: until}, xx=True)
+            pipeline.zscore(work.key, work.name)
+        scores = pipeline.execute()[1::2]
+        return [work for work, score in zip(works, scores, strict=True) if score is not None]
+
+    def finish(self, work: Work) -> None:
+        self._redis.zrem(work.key, work.name)

@@ -1,0 +1,51 @@
+"""The names of keys. All that one script touches shares a hash tag, as Redis Cluster needs."""
+
+import zlib
+
+PARTITIONS = range(16)
+MOVED_CHANNEL = "conche:moved"
+
+
+def partition_of(identifier: str) -> int:
+    return zlib.crc32(identifier.encode()) % len(PARTITIONS)
+
+
+def in_partition(partition: int, name: str) -> str:
+    # These tags spread evenly over the slots of three or four primaries.
+    return f"{{conche{partition:x}}}:{name}"
+
+
+def owned(kind: str, owner: str) -> str:
+    return in_partition(partition_of(owner), f"{kind}:{owner}")
+
+
+def log(match_id: str) -> str:
+    return owned("log", match_id)
+
+
+def receipts(match_id: str) -> str:
+    return owned("receipts", match_id)
+
+
+def summary(match_id: str) -> str:
+    return owned("summary", match_id)
+
+
+def player(player_id: str) -> str:
+    return owned("player", player_id)
+
+
+def request(partition: int, digest: bytes) -> str:
+    return in_partition(partition, f"request:{digest.hex()}")
+
+
+def listing(partition: int, name: str) -> str:
+    return in_partition(partition, f"list:{name}")
+
+
+def due(partition: int) -> str:
+    return in_partition(partition, "due")
+
+
+def probe(partition: int) -> str:
+    return in_partition(partition, "probe")

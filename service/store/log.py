@@ -1,0 +1,115 @@
+"""Each match's stream: one entry for each accepted command, never trimmed."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+import orjson
+from redis import Redis
+
+from domain.codec import Json
+from domain.match.entry import Entry
+from domain.match.evolve import evolve
+from domain.match.state import Match
+from service.store import chain, keys, projections
+from service.store.codec import encode_entry
+from service.store.commit import Argument, Committer, Guard, Receipt, Write
+from service.store.due import AT_ONCE, LEASE_MS, Work, work_for
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """An entry as the stream holds it. Only the first has the seed."""
+
+    data: Json
+    hash: str
+    seed: bytes | None
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """A match folded up to one entry. It is shared between requests, so it is never changed."""
+
+    match: Match
+    head: str
+    seed: bytes
+
+    def __repr__(self) -> str:
+        return f"<{self.match.table.id} at version {self.match.version}>"
+
+    def after(self, entry: Entry, head: str) -> "Snapshot":
+        match = self.match.copy()
+        evolve(match, entry)
+        return Snapshot(match, head, self.seed)
+
+
+class MatchLog:
+    def __init__(self, redis: Redis, committer: Committer) -> None:
+        self._redis = redis
+        self._committer = committer
+
+    def read(self, match_id: str, first: int = 1, last: int | None = None) -> list[Stored]:
+        end = "+" if last is None else f"{last}-0"
+        rows: Any = self._redis.xrange(keys.log(match_id), f"{first}-0", end)
+        return [
+            Stored(
+                orjson.loads(fields[b"entry"]),
+                fields[b"hash"].decode(),
+                bytes.fromhex(fields[b"seed"].decode()) if b"seed" in fields else None,
+            )
+            for _, fields in rows
+        ]
+
+    def append(
+        self, before: Snapshot, entry: Entry, receipt: Receipt | None = None
+    ) -> tuple[Snapshot, list[Work]] | None:
+        """Writes the entry with all that follows from it, unless the head has moved.
+
+        Returns the match after it, and the work that is due at once.
+        """
+        match_id = before.match.table.id
+        body = chain.canonical(encode_entry(entry))
+        after = before.after(entry, chain.link(before.head, before.seed, entry.version, body))
+        # The script reads the hash by its place, as the first field.
+        fields: list[Argument] = ["hash", after.head, "entry", body]
+        if entry.version == 1:
+            fields += ("seed", before.seed.hex())
+        earlier = before.match if before.match.version else None
+        due_writes, urgent = _due_writes(earlier, after.match)
+        appended = self._committer.commit(
+            [
+                cast(Write, ("XADD", keys.log(match_id), f"{entry.version}-0", *fields)),
+                *_projection_writes(earlier, after.match),
+                *due_writes,
+            ],
+            guard=Guard("head", keys.log(match_id), before.head),
+            receipt=receipt,
+            note=match_id if entry.version == 1 else str(entry.version),
+            publish=(keys.MOVED_CHANNEL, f"{match_id}:{entry.version}"),
+        )
+        return (after, urgent) if appended else None
+
+
+def _projection_writes(before: Match | None, after: Match) -> list[Write]:
+    partition, position = keys.partition_of(after.table.id), projections.position_of(after)
+    was_in = projections.lists_of(before) if before else set()
+    is_in = projections.lists_of(after)
+    writes: list[Write] = [
+        ("SET", keys.summary(after.table.id), orjson.dumps(projections.summary_of(after)))
+    ]
+    writes += [("ZREM", keys.listing(partition, name), position) for name in was_in - is_in]
+    writes += [("ZADD", keys.listing(partition, name), 0, position) for name in is_in - was_in]
+    return writes
+
+
+def _due_writes(before: Match | None, after: Match) -> tuple[list[Write], list[Work]]:
+    was_due = work_for(before) if before else {}
+    is_due = work_for(after)
+    writes: list[Write] = [("ZREM", work.key, work.name) for work in was_due if work not in is_due]
+    urgent = []
+    for work, time in is_due.items() - was_due.items():
+        if time is AT_ONCE:
+            # The caller enqueues it, so the sweeper need only look if that came to nothing.
+            urgent.append(work)
+        due = after.updated_at + LEASE_MS if time is None else time
+        writes.append(("ZADD", work.key, due, work.name))
+    return writes, urgent

@@ -1,0 +1,90 @@
+"""People and their tokens. One hash holds all that is known of a person, so erasing is one step."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+from redis import Redis
+
+from domain.codec import Json
+from service.store import keys
+from service.store.commit import Committer, Guard, Receipt, Write
+
+_TOKEN = "token:"
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    id: str
+    name: str
+
+
+def _token_field(token: str) -> str:
+    # A token has 160 random bits, so a quick unsalted hash is enough.
+    return _TOKEN + hashlib.sha256(token.encode()).hexdigest()
+
+
+class Players:
+    def __init__(self, redis: Redis, committer: Committer) -> None:
+        self._redis = redis
+        self._committer = committer
+
+    def add(
+        self, player: Player, token: str, device: Json, receipt: Receipt | None, note: str
+    ) -> None:
+        fields = ("name", player.name, _token_field(token), orjson.dumps(device))
+        self._committer.commit(
+            [("HSET", keys.player(player.id), *fields)], receipt=receipt, note=note
+        )
+
+    def add_token(
+        self, player_id: str, token: str, device: Json, receipt: Receipt | None, note: str
+    ) -> bool:
+        write = ("HSET", keys.player(player_id), _token_field(token), orjson.dumps(device))
+        return self._change(player_id, write, receipt, note)
+
+    def rename(self, player_id: str, name: str) -> bool:
+        return self._change(player_id, ("HSET", keys.player(player_id), "name", name))
+
+    def _change(
+        self, player_id: str, write: Write, receipt: Receipt | None = None, note: str = ""
+    ) -> bool:
+        """False if the person is gone: a late write must not bring them back."""
+        guard = Guard("field", keys.player(player_id), "name")
+        return self._committer.commit([write], guard=guard, receipt=receipt, note=note)
+
+    def holder(self, player_id: str, token: str) -> tuple[Player, str] | None:
+        """The person and the token's id, if the token is theirs."""
+        found: Any = self._redis.hmget(keys.player(player_id), ["name", _token_field(token)])
+        name, device = found
+        if name is None or device is None:
+            return None
+        return Player(player_id, name.decode()), orjson.loads(device)["id"]
+
+    def names(self, player_ids: Iterable[str]) -> dict[str, str]:
+        """Of those who exist."""
+        wanted = list(set(player_ids))
+        pipeline = self._redis.pipeline(transaction=False)
+        for player_id in wanted:
+            pipeline.hget(keys.player(player_id), "name")
+        found = zip(wanted, pipeline.execute(), strict=True)
+        return {player_id: name.decode() for player_id, name in found if name is not None}
+
+    def devices(self, player_id: str) -> list[Json]:
+        return list(self._devices(player_id).values())
+
+    def revoke(self, player_id: str, token_id: str) -> bool:
+        for field, device in self._devices(player_id).items():
+            if device["id"] == token_id:
+                return bool(self._redis.hdel(keys.player(player_id), field))
+        return False
+
+    def _devices(self, player_id: str) -> dict[str, Json]:
+        fields: Any = self._redis.hgetall(keys.player(player_id))
+        return {
+            field.decode(): orjson.loads(value)
+            for field, value in fields.items()
+            if field.startswith(_TOKEN.encode())
+        }

@@ -1,0 +1,39 @@
+import fakeredis
+import pytest
+
+from service.store.connection import connect
+from tests.processes import running_store
+
+pytest.register_assert_rewrite("tests.contract", "tests.harness")
+
+from tests.harness import Conche  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def real_store():
+    with running_store("--appendfsync", "no") as store:
+        yield store
+
+
+@pytest.fixture
+def real_redis(real_store):
+    redis = connect(real_store.url, 60)
+    redis.flushall()
+    yield redis
+    redis.connection_pool.disconnect()
+
+
+@pytest.fixture
+def fake_redis():
+    return fakeredis.FakeRedis(server=fakeredis.FakeServer(), protocol=2)
+
+
+@pytest.fixture
+def conche(fake_redis):
+    return Conche(fake_redis)
+
+
+@pytest.fixture(params=["fake_redis", "real_redis"])
+def on_each_store(request):
+    """The service on fakeredis, and again on the real server."""
+    return Conche(request.getfixturevalue(request.param))

@@ -1,0 +1,47 @@
+"""Puts overdue work back on the queues: after a crash, a killed worker or an emptied queue."""
+
+import logging
+import signal
+import time
+
+from redis import RedisError
+
+from service.bootstrap import Services, bootstrap
+from service.config import Settings
+from service.store.due import LEASE_MS
+
+INTERVAL_S = 0.2
+_BATCH = 500
+
+logger = logging.getLogger(__name__)
+
+
+def sweep(services: Services) -> int:
+    """Returns how many jobs it enqueued."""
+    now = services.now()
+    overdue = services.due.overdue(now, _BATCH)
+    if not overdue:
+        return 0
+    lost = services.queues.not_waiting(services.due.postpone(overdue, now + LEASE_MS))
+    for work in lost:
+        services.queues.enqueue(work)
+    return len(lost)
+
+
+def sweep_forever(settings: Settings) -> None:
+    # A sweep is safe to cut off anywhere.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    services = bootstrap(settings)
+    failing = False
+    try:
+        while True:
+            try:
+                sweep(services)
+                failing = False
+            except RedisError as error:
+                if not failing:
+                    logger.warning("The sweeper is waiting for the store: %s", error)
+                failing = True
+            time.sleep(INTERVAL_S)
+    except KeyboardInterrupt:
+        return
