@@ -1205,6 +1205,109 @@ paths:
               description: Seconds to wait.
               schema:
                 type: string
+  /v1/matches/{match_id}/rematch:
+    post:
+      operationId: ask_for_rematch
+      tags:
+      - matches
+      summary: Ask for a rematch
+      description: 'The same table, with the next seat to start. Everyone who asks gets the same new match:
+        the first creates it and invites the others, who take their seats by asking or by joining.'
+      security:
+      - token: []
+      parameters:
+      - name: match_id
+        in: path
+        description: The match's id.
+        required: true
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for each request, and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RematchRequest'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Match'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` if this is the answer to an earlier request with the same key.'
+              schema:
+                type: string
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`not_seated`. The token is the operator''s, or a player''s, and the route is for
+            the other.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`match_not_found`: there is no such match, or it is private and not yours.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`match_not_finished`, or `match_full` if your seat went to someone else.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`: over 64 KB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`match_over`: the rematch was called off before you joined it. `idempotency_key_reused`:
+            the key came with another body before.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
   /healthz:
     get:
       operationId: check_health
@@ -6502,6 +6605,18 @@ components:
         title: Illegal command
         code: not_your_turn
         detail: It is the turn of seat 1. Wait for yours.
+    RematchRequest:
+      description: Asks for the same table again.
+      type: object
+      properties:
+        entropy:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Any text, mixed into every draw from now on, so that the server alone cannot choose
+            them. It stays secret until the match is over.
+      additionalProperties: false
     Result:
       description: The outcome of a finished match.
       type: object

@@ -10,6 +10,7 @@ from service.config import Settings, SetupError
 from service.matches.actions import Actions
 from service.matches.handler import CommandHandler
 from service.matches.queries import Queries
+from service.matches.rematch import Rematches
 from service.matches.snapshots import Snapshots
 from service.store.commit import Committer
 from service.store.connection import connect
@@ -18,6 +19,7 @@ from service.store.log import MatchLog
 from service.store.players import Players
 from service.store.projections import Projections
 from service.store.queues import Queues
+from service.store.uptime import Uptime
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,8 @@ class Services:
     accounts: Accounts
     actions: Actions
     queries: Queries
+    rematches: Rematches
+    uptime: Uptime
 
 
 def store_urls(settings: Settings) -> tuple[str, str]:
@@ -55,6 +59,7 @@ def wire(settings: Settings, store: Redis, queue_store: Redis, now: Now = wall_c
     queues = Queues(queue_store)
     snapshots = Snapshots(log, settings.cached_matches)
     handler = CommandHandler(log, committer, snapshots, queues, now)
+    actions = Actions(handler, players, now)
     return Services(
         settings=settings,
         now=now,
@@ -66,6 +71,8 @@ def wire(settings: Settings, store: Redis, queue_store: Redis, now: Now = wall_c
         snapshots=snapshots,
         handler=handler,
         accounts=Accounts(players, settings.admin_token, now),
-        actions=Actions(handler, players, now),
+        actions=actions,
+        rematches=Rematches(actions, snapshots, players),
+        uptime=Uptime(store),
         queries=Queries(snapshots, Projections(store), players),
     )

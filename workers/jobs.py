@@ -10,13 +10,19 @@ from domain.errors import NotFound
 from service.bootstrap import Services
 from service.store.due import LEASE_MS, Work
 from workers.bot_turn import play_turn
+from workers.clocks import call_time, expire_table
 
 RETRY_AFTER_FAULT_MS = 10_000
 
 current_services: ContextVar[Services] = ContextVar("current_services")
 """RQ calls a job by name with JSON arguments, so the worker leaves the services here."""
 
-_DOERS: dict[str, Callable[[Services, Work], None]] = {"bot": play_turn}
+_DOERS: dict[str, Callable[[Services, Work], int | None]] = {
+    "bot": play_turn,
+    "clock": call_time,
+    "expiry": expire_table,
+}
+"""Each returns None when the work is done, or else the time to try again."""
 
 logger = logging.getLogger(__name__)
 
@@ -32,14 +38,17 @@ def perform(services: Services, work: Work) -> None:
     if not services.due.postpone([work], services.now() + LEASE_MS):
         return
     try:
-        _DOERS[work.kind](services, work)
+        again_at = _DOERS[work.kind](services, work)
     except RedisError:
         raise
     except NotFound:
         logger.warning("Dropped %s: the store has no such match", work.name)
+        again_at = None
     except Exception:
         # The work stays due, but not so soon that one broken match could crowd out the others.
         logger.exception("Could not do %s", work.name)
-        services.due.postpone([work], services.now() + RETRY_AFTER_FAULT_MS)
-        return
-    services.due.finish(work)
+        again_at = services.now() + RETRY_AFTER_FAULT_MS
+    if again_at is None:
+        services.due.finish(work)
+    else:
+        services.due.postpone([work], again_at)

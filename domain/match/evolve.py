@@ -89,6 +89,7 @@ def _turn_started(match: Match, event: TurnStarted, at: Moment) -> None:
     _stop_waiting(match)
     if match.table.clock and match.person_to_act:
         match.deadline = Moment(at + 1000 * match.table.clock.turn_seconds)
+        match.clock_set_at = at
 
 
 def _leaves(match: Match, seat: int, reason: EndReason) -> None:
@@ -111,6 +112,7 @@ def _timed_out(match: Match, event: events.TimedOut, at: Moment) -> None:
 
 def _clock_extended(match: Match, event: events.ClockExtended, at: Moment) -> None:
     match.deadline = event.deadline
+    match.clock_set_at = at
 
 
 def _undone(match: Match, event: events.Undone, at: Moment) -> None:

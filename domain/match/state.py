@@ -39,6 +39,8 @@ class Match:
     turn: int = 0
     """How many turns have begun."""
     deadline: Moment | None = None
+    clock_set_at: int = 0
+    """When that deadline was given."""
     stand_in: bool = False
     """A bot is finishing this turn for a person whose time ran out."""
     leavers: tuple[tuple[int, EndReason], ...] = ()

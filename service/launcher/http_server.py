@@ -44,5 +44,9 @@ class HttpServer(BaseApplication):  # type: ignore[misc]
         from service.api.app import create_app
         from service.bootstrap import bootstrap
         from service.config import Settings
+        from service.matches.pulse import start_pulse
 
-        return create_app(bootstrap(Settings.from_environment()))
+        services = bootstrap(Settings.from_environment())
+        app = create_app(services)
+        start_pulse(services.uptime, services.now)
+        return app

@@ -16,7 +16,7 @@ from service.matches.handler import Accepted, CommandHandler, require_version
 from service.matches.invitations import code_admits
 from service.matches.snapshots import no_such_match
 from service.store.chain import NO_HEAD
-from service.store.commit import RequestKey
+from service.store.commit import Receipt, RequestKey
 from service.store.ids import is_id, new_id
 from service.store.log import Snapshot
 from service.store.players import Players
@@ -31,6 +31,7 @@ class TablePlan:
     visibility: Visibility
     options: Options
     clock: Clock | None = None
+    rematch_of: str | None = None
 
 
 class Actions:
@@ -42,9 +43,22 @@ class Actions:
     def create(
         self, player: str, plan: TablePlan, entropy: str | None, key: RequestKey | None
     ) -> Accepted:
+        # A retry makes up another id, and must find the receipt in that id's partition too.
+        match_id = new_id("m", key.partition if key else None)
+        receipt = key.for_a_day(key.partition) if key else None
+        return self.open(match_id, player, plan, entropy, receipt)
+
+    def open(
+        self,
+        match_id: str,
+        player: str,
+        plan: TablePlan,
+        entropy: str | None,
+        receipt: Receipt | None,
+    ) -> Accepted:
         seed, now = secrets.token_bytes(32), self._now()
         table = Table(
-            id=new_id("m", key.partition if key else None),
+            id=match_id,
             game=plan.game.id,
             rules_version=plan.game.rules_version,
             creator=player,
@@ -54,6 +68,7 @@ class Actions:
             clock=plan.clock,
             commitment=commitment_to(seed),
             expires_at=Moment(now + OPEN_TABLE_MS),
+            rematch_of=plan.rematch_of,
         )
         command = Create(table)
 
@@ -62,7 +77,7 @@ class Actions:
             return acting_seat(snapshot.match, player, command)
 
         blank = Snapshot(blank_match(plan.game, table, now), NO_HEAD, seed)
-        return self._handler.open(blank, command, admit, entropy, key)
+        return self._handler.open(blank, command, admit, entropy, receipt)
 
     def join(
         self,

@@ -27,6 +27,11 @@ class StaleVersion(Conflict):
         self.current_version = current_version
 
 
+class MatchExists(Conflict):
+    def __init__(self) -> None:
+        super().__init__("match_exists", "This match has been created already.")
+
+
 def require_version(snapshot: Snapshot, expected_version: int | None) -> None:
     if expected_version is not None and expected_version != snapshot.match.version:
         raise StaleVersion(snapshot.match.version)
@@ -77,7 +82,7 @@ class CommandHandler:
                         return accepted
                 snapshot, maybe_behind = self._snapshots.latest(match_id), False
         except AlreadyDone as done:
-            return self._replay(match_id, int(done.note))
+            return self._replay(match_id, done)
 
     def submit_at(self, snapshot: Snapshot, seat: int | None, command: Command) -> Accepted:
         """For a bot or the server: it holds only for the position that it was chosen in."""
@@ -95,18 +100,17 @@ class CommandHandler:
         command: Command,
         admit: Admit,
         entropy: str | None = None,
-        key: RequestKey | None = None,
+        receipt: Receipt | None = None,
     ) -> Accepted:
-        """Writes a match's first entry. With a key, the match must be in the key's partition."""
-        receipt = key.for_a_day(key.partition) if key else None
+        """Writes a match's first entry. The receipt must be in the match's partition."""
         try:
             self._committer.check(receipt)
             entry = self._decide(blank, admit(blank), command, entropy)
             accepted = self._append(blank, entry, receipt)
         except AlreadyDone as done:
-            return self._replay(done.note, 1)
+            return self._replay(blank.match.table.id, done)
         if accepted is None:
-            raise Conflict("match_exists", "This match has been created already.")
+            raise MatchExists
         return accepted
 
     def _decide(
@@ -125,7 +129,9 @@ class CommandHandler:
         self._queues.offer(urgent)
         return Accepted(entry, after)
 
-    def _replay(self, match_id: str, version: int) -> Accepted:
+    def _replay(self, match_id: str, done: AlreadyDone) -> Accepted:
+        # A first entry notes its match, since a retry cannot know the id. Others note a version.
+        match_id, version = (match_id, int(done.note)) if done.note.isdigit() else (done.note, 1)
         snapshot = self._snapshots.at(match_id, version)
         ((entry, _),) = self._snapshots.entries(snapshot, version, version)
         return Accepted(entry, snapshot, replayed=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from redis import Redis
 
-from domain.match.state import Match
+from domain.match.state import Match, Status
 from service.store import keys
 
 LEASE_MS = 2000
@@ -39,6 +39,10 @@ def work_for(match: Match) -> dict[Work, int | None]:
     """All that a match in this state waits for, and when it is due."""
     if match.bot_to_act:
         return {Work("bot", match.table.id, str(match.turn)): AT_ONCE}
+    if match.deadline is not None:
+        return {Work("clock", match.table.id, str(match.deadline)): match.deadline}
+    if match.status is Status.OPEN:
+        return {Work("expiry", match.table.id, ""): match.table.expires_at}
     return {}
 
 

@@ -49,3 +49,7 @@ def due(partition: int) -> str:
 
 def probe(partition: int) -> str:
     return in_partition(partition, "probe")
+
+
+PULSE = in_partition(0, "pulse")
+OUTAGES = in_partition(0, "outages")

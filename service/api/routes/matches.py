@@ -139,6 +139,31 @@ def list_events(call: Call, match_id: str) -> Json:
     return call.services.queries.events(match_id, call.caller, **call.query)
 
 
+@routes(
+    "POST",
+    "/matches/{match_id}/rematch",
+    body=requests.RematchRequest,
+    responds=schemas.Match,
+    refusals={
+        403: "`not_seated`.",
+        404: NOT_YOURS,
+        409: "`match_not_finished`, or `match_full` if your seat went to someone else.",
+        422: "`match_over`: the rematch was called off before you joined it.",
+    },
+)
+def ask_for_rematch(call: Call, match_id: str) -> Reply:
+    """Ask for a rematch
+
+    The same table, with the next seat to start. Everyone who asks gets the same new match: the
+    first creates it and invites the others, who take their seats by asking or by joining.
+    """
+    snapshot, replayed = call.services.rematches.ask(
+        match_id, call.caller.person.id, call.body["entropy"], call.key
+    )
+    match = call.services.queries.view(snapshot, call.caller)
+    return Reply(match, replayed, f"/matches/{match['id']}")
+
+
 def _occupant(seat: Json, me: str) -> Occupant:
     match seat["kind"]:
         case "me":

@@ -105,6 +105,12 @@ class JoinRequest(Request):
     example = {}  # type: ignore[var-annotated]
 
 
+class RematchRequest(Request):
+    """Asks for the same table again."""
+
+    entropy = entropy()
+
+
 class CommandRequest(Request):
     """A command, and the version of the match that it was chosen in."""
 
