@@ -44,7 +44,7 @@ def time_handovers(data: Path, matches: int) -> list[float]:
 
 def report(measure: str, seconds: list[float], target_ms: int) -> None:
     print(
-        f"{measure:<28} median {statistics.median(seconds) * 1000:6.0f} ms   "
+        f"{measure:<30} median {statistics.median(seconds) * 1000:6.0f} ms   "
         f"worst {max(seconds) * 1000:6.0f} ms   target {target_ms:5} ms   n={len(seconds)}"
     )
 
@@ -59,7 +59,7 @@ def main() -> None:
     find_server()
     with tempfile.TemporaryDirectory() as scratch:
         runs = [time_a_start_and_stop(Path(scratch)) for _ in range(options.starts)]
-        report("Start to ready", [start for start, _ in runs], 3000)
+        report("Start to API and workers ready", [start for start, _ in runs], 3000)
         report("Ctrl-C to exit", [stop for _, stop in runs], 5000)
         report("Handover to medium's move", time_handovers(Path(scratch), options.matches), 100)
 

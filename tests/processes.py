@@ -16,6 +16,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -24,6 +25,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import psutil
+import pytest
 
 from service.launcher.data_folder import DataFolder
 from service.launcher.embedded_store import store_command
@@ -35,6 +37,7 @@ T = TypeVar("T")
 
 # Only a bound on a hang: generous enough for a machine that is busy with other tests.
 PATIENCE_SECONDS = 60
+_CHILD = "service.launcher.child"
 
 
 def eventually(look: Callable[[], T], what: str = "the condition") -> T:
@@ -56,6 +59,16 @@ def is_alive(process: psutil.Process) -> bool:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def _children(pid: int, wanted: Callable[[psutil.Process], bool]) -> list[psutil.Process]:
+    found = []
+    with suppress(psutil.NoSuchProcess):
+        for child in psutil.Process(pid).children():
+            with suppress(psutil.NoSuchProcess):
+                if is_alive(child) and wanted(child):
+                    found.append(child)
+    return found
 
 
 class StoreProcess:
@@ -152,6 +165,14 @@ class ConcheProcess:
             return "Data: " in self.stdout
 
         eventually(is_ready, "Conche to be ready")
+        # The API may be ready before the crew, whose last fork is the sweeper.
+        if sys.platform == "linux" and self.parts("crew"):
+            eventually(self._has_whole_crew, "the workers")
+
+    def _has_whole_crew(self) -> bool:
+        (crew,) = self.parts("crew")
+        named = self.parts("worker") + self.parts("sweeper")
+        return bool(self.parts("sweeper")) and len(named) == len(crew.children())
 
     def request(
         self, method: str, path: str, body: Any = None, token: str | None = None
@@ -176,16 +197,23 @@ class ConcheProcess:
         return psutil.Process(self.pid).children(recursive=True)
 
     def parts(self, name: str) -> list[psutil.Process]:
-        """The live processes of "store", "api" (gunicorn's master), "worker" or "sweeper"."""
-        found = []
-        for child in psutil.Process(self.pid).children():
-            with suppress(psutil.NoSuchProcess):
-                words = child.cmdline()
-                is_store = child.name() in ("valkey-server", "redis-server")
-                is_named = "service.launcher.child" in words and name in words
-                if is_alive(child) and (is_store if name == "store" else is_named):
-                    found.append(child)
-        return found
+        """The live processes of one kind.
+
+        "store", "api" (gunicorn's master), "crew", or what the crew forks: "sweeper", "worker",
+        or one queue's workers, such as "worker:bots".
+        """
+        if name == "store":
+            return _children(self.pid, lambda p: p.name() in ("valkey-server", "redis-server"))
+        if name in ("api", "crew"):
+            return _children(self.pid, lambda p: p.cmdline()[3:5] == [_CHILD, name])
+        if sys.platform != "linux":
+            pytest.skip("only Linux names forked processes")
+        # Linux keeps the first 15 characters of a name.
+        return [
+            fork
+            for crew in self.parts("crew")
+            for fork in _children(crew.pid, lambda p: p.name().startswith(name[:15]))
+        ]
 
     def press_ctrl_c(self) -> None:
         os.killpg(self._process.group, signal.SIGINT)
@@ -196,7 +224,9 @@ class ConcheProcess:
         return status
 
     def stop(self) -> None:
-        self._process.stop(PATIENCE_SECONDS)
+        self._process.terminate()
+        self._process.wait(PATIENCE_SECONDS)
+        self._process.kill()
 
     def kill_everything(self) -> None:
         """kill -9 of the supervisor and all below it."""

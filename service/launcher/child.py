@@ -1,6 +1,6 @@
 """The program that each supervised Python process runs: its arguments name the role.
 
-Imports wait until the role is known. A worker has no use for Flask, and the API must not load
+Imports wait until the role is known. The crew has no use for Flask, and the API must not load
 the Redis client before gevent has patched the standard library.
 """
 
@@ -18,18 +18,11 @@ def run(role: str, *arguments: str) -> None:
         from service.launcher.http_server import HttpServer
 
         HttpServer(listener=int(arguments[0]), processes=int(arguments[1])).run()
-        return
-
-    from service.config import Settings
-
-    if role == "worker":
-        from workers.worker import work
-
-        work(Settings.from_environment(), arguments)
     else:
-        from workers.sweeper import sweep_forever
+        from service.config import Settings
+        from service.launcher.crew import run_crew
 
-        sweep_forever(Settings.from_environment())
+        run_crew(Settings.from_environment())
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import redis
 
 from service.config import SetupError
 from service.launcher.data_folder import DataFolder, FolderHeldError
-from service.launcher.supervisor import Part
+from service.launcher.supervisor import Part, Process
 from service.launcher.tether import TetheredProcess
 from service.launcher.valkey import find_server
 
@@ -100,7 +100,13 @@ def _start(part: Part, url: str, stack: ExitStack) -> None:
         raise SetupError(
             f"The store cannot be started ({error}); put that right and retry."
         ) from error
-    stack.callback(process.stop, part.grace_seconds)
+    stack.callback(_stop, process, part.grace_seconds)
     while not store_answers(url):
         if process.wait(_POLL_SECONDS) is not None:
             raise SetupError(f"The store did not start. {part.explain_failure()}")
+
+
+def _stop(process: Process, grace_seconds: float) -> None:
+    process.terminate()
+    process.wait(grace_seconds)
+    process.kill()

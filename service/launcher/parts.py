@@ -7,7 +7,6 @@ from service.config import Settings
 from service.launcher.interpreter import python_command, python_environment
 from service.launcher.supervisor import Part
 from service.launcher.tether import TetheredProcess
-from service.store.queues import QUEUES
 
 # With the store's second after it, a stop stays under 5 s.
 _GRACE_SECONDS = 3.0
@@ -19,16 +18,8 @@ def api_part(store_url: str, settings: Settings, listener: socket.socket) -> Par
     return _part("API", store_url, *arguments, inherits=(descriptor,))
 
 
-def worker_parts(store_url: str, settings: Settings) -> list[Part]:
-    """The sweeper and the workers. No worker serves two queues, so no queue holds up another."""
-    # A queue that is not named here gets one.
-    workers_by_queue = {"bots": settings.bot_workers}
-    workers = [
-        _part(f"{queue} worker", store_url, "worker", queue)
-        for queue in QUEUES
-        for _ in range(workers_by_queue.get(queue, 1))
-    ]
-    return [*workers, _part("sweeper", store_url, "sweeper")]
+def crew_part(store_url: str) -> Part:
+    return _part("crew of workers", store_url, "crew")
 
 
 def _part(name: str, store_url: str, *arguments: str, inherits: tuple[int, ...] = ()) -> Part:

@@ -11,7 +11,7 @@ from service.launcher.data_folder import DataFolder
 from service.launcher.embedded_store import store_part, wait_for_store
 from service.launcher.listener import open_listener, url_of
 from service.launcher.outside_store import printable_url
-from service.launcher.parts import api_part, worker_parts
+from service.launcher.parts import api_part, crew_part
 from service.launcher.preflight import Preflight
 from service.launcher.readiness import wait_for_api
 from service.launcher.supervisor import Part, Supervisor
@@ -36,7 +36,7 @@ def run_everything(settings: Settings, host: str, port: int, data: Path | None) 
                 log.warning("CONCHE_REDIS_URL is set, so no matches are kept in %s.", data)
             store_url, whereabouts = settings.redis_url, printable_url(settings.redis_url)
             supervisor = stack.enter_context(Supervisor())
-        parts = [api_part(store_url, settings, listener), *worker_parts(store_url, settings)]
+        parts = [api_part(store_url, settings, listener), crew_part(store_url)]
         _run(supervisor, settings, parts, whereabouts, listener)
 
 
@@ -50,7 +50,7 @@ def run_api(settings: Settings, host: str, port: int) -> None:
 def run_workers(settings: Settings) -> None:
     store_url = _outside_store_url(settings)
     with Supervisor() as supervisor:
-        _run(supervisor, settings, worker_parts(store_url, settings), printable_url(store_url))
+        _run(supervisor, settings, [crew_part(store_url)], printable_url(store_url))
 
 
 def _outside_store_url(settings: Settings) -> str:

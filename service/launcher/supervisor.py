@@ -8,10 +8,9 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from types import FrameType, TracebackType
-from typing import Any, NoReturn, Self, TypeVar
+from typing import Any, NoReturn, Protocol, Self, TypeVar
 
 from service.config import SetupError
-from service.launcher.tether import TetheredProcess
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -22,10 +21,18 @@ _LONGEST_DELAY_SECONDS = 5.0
 _STEADY_SECONDS = 10.0
 
 
+class Process(Protocol):
+    def exit_status(self) -> int | None: ...
+    def is_tethered(self) -> bool: ...
+    def wait(self, seconds: float) -> int | None: ...
+    def terminate(self) -> None: ...
+    def kill(self) -> None: ...
+
+
 @dataclass(frozen=True, slots=True)
 class Part:
     name: str
-    launch: Callable[[], TetheredProcess]
+    launch: Callable[[], Process]
     grace_seconds: float
     explain_failure: Callable[[], str] = lambda: "Put right what it reported above."
 
@@ -44,7 +51,7 @@ class _StopRequested(BaseException):
 class _Child:
     def __init__(self, part: Part) -> None:
         self.part = part
-        self.process: TetheredProcess | None = None
+        self.process: Process | None = None
         self._launched_at = 0.0
         self._launch_at = 0.0
         self._delay = 0.0
@@ -66,7 +73,7 @@ class _Child:
                 ) from error
             self._schedule_restart(f"cannot be started ({error})")
 
-    def _notice_death(self, process: TetheredProcess, starting: bool) -> None:
+    def _notice_death(self, process: Process, starting: bool) -> None:
         status = process.exit_status()
         if status is None and process.is_tethered():
             return

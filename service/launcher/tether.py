@@ -50,13 +50,6 @@ class TetheredProcess:
     def terminate(self) -> None:
         self._process.terminate()
 
-    def stop(self, grace_seconds: float) -> None:
-        self.terminate()
-        try:
-            self.wait(grace_seconds)
-        finally:
-            self.kill()
-
     def kill(self) -> None:
         """End the process and everything that it started. Safe to call twice."""
         if self._tether.stdin is None or self._tether.stdin.closed:

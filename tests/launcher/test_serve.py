@@ -51,14 +51,12 @@ def test_the_embedded_store_is_durable_and_private(tmp_path):
 def test_each_queue_has_workers_of_its_own(tmp_path):
     settings = {"CONCHE_BOT_WORKERS": "3", "CONCHE_API_PROCESSES": "1"}
     with running_serve(tmp_path, settings) as conche:
-        served = [worker.cmdline()[-1] for worker in conche.parts("worker")]
-
-        assert set(served) == set(QUEUES)
-        assert served.count("bots") == 3
+        assert all(conche.parts(f"worker:{queue}") for queue in QUEUES)
+        assert len(conche.parts("worker:bots")) == 3
         assert len(conche.parts("api")[0].children()) == 1
 
 
-@pytest.mark.parametrize("name", ["store", "api", "worker", "sweeper"])
+@pytest.mark.parametrize("name", ["store", "api", "crew", "worker", "sweeper"])
 def test_a_part_that_is_killed_is_replaced_and_leaves_no_orphan(tmp_path, name):
     with running_serve(tmp_path) as conche:
         token = sign_up(conche)

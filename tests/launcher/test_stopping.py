@@ -60,16 +60,17 @@ def test_a_stop_refuses_new_clients_and_keeps_the_store_for_a_request_under_way(
         assert connection.recv(100).startswith(b"HTTP/1.1 201")
 
 
-def test_a_part_that_will_not_stop_is_killed(tmp_path):
+@pytest.mark.parametrize("name", ["sweeper", "crew", "store"])
+def test_a_part_that_will_not_stop_is_killed(tmp_path, name):
     with running_serve(tmp_path) as conche:
-        (sweeper,) = conche.parts("sweeper")
-        sweeper.suspend()
+        everything = conche.descendants()
+        conche.parts(name)[0].suspend()
 
         conche.press_ctrl_c()
 
         assert conche.wait() == 0
-        assert not is_alive(sweeper)
-        assert "The sweeper did not stop" in conche.stderr
+        assert not any(map(is_alive, everything))
+        assert "did not stop within" in conche.stderr
 
 
 def test_ctrl_c_while_starting_stops_what_has_started(tmp_path):

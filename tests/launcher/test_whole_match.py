@@ -1,5 +1,20 @@
 from tests.launcher.whole_match import Table, play_against_a_bot
-from tests.processes import running_api, running_serve, running_store, running_worker
+from tests.processes import (
+    eventually,
+    is_alive,
+    running_api,
+    running_serve,
+    running_store,
+    running_worker,
+)
+
+
+def kill(parts):
+    # An orphan that outlived its part for a moment could take a request to its grave.
+    doomed = [process for part in parts for process in (part, *part.children())]
+    for part in parts:
+        part.kill()
+    eventually(lambda: not any(map(is_alive, doomed)), "the killed processes to go")
 
 
 def test_serve_plays_a_whole_match_against_a_bot(tmp_path):
@@ -39,8 +54,7 @@ def test_the_bot_plays_on_after_each_part_is_killed_in_turn(tmp_path):
         table = Table(conche)
         for name in ("store", "worker", "sweeper", "api"):
             table.play_turn()
-            for process in conche.parts(name):
-                process.kill()
+            kill(conche.parts(name))
             table.wait_for_the_bot()
 
         assert table.play_to_the_end()["result"]["reason"] == "completed"

@@ -1,0 +1,32 @@
+"""The workers and the sweeper, forked from one process so that the rules are imported once."""
+
+from collections.abc import Callable
+from functools import partial
+
+from service.config import Settings
+from service.launcher.fork import ForkedProcess
+from service.launcher.supervisor import Part, Supervisor
+from service.store.queues import QUEUES
+from workers.sweeper import sweep_forever
+from workers.worker import work
+
+# Less than the crew as a whole is given. A job that is cut off is run again.
+_GRACE_SECONDS = 2.0
+
+
+def run_crew(settings: Settings) -> None:
+    """No worker serves two queues, so no queue's work holds up another's."""
+    # A queue that is not named here gets one.
+    workers_by_queue = {"bots": settings.bot_workers}
+    workers = [
+        _part(f"{queue} worker", f"worker:{queue}", partial(work, settings, [queue]))
+        for queue in QUEUES
+        for _ in range(workers_by_queue.get(queue, 1))
+    ]
+    with Supervisor() as supervisor:
+        supervisor.start(*workers, _part("sweeper", "sweeper", partial(sweep_forever, settings)))
+        supervisor.keep_running()
+
+
+def _part(name: str, title: str, task: Callable[[], None]) -> Part:
+    return Part(name, partial(ForkedProcess, title, task), _GRACE_SECONDS)

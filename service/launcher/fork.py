@@ -1,0 +1,53 @@
+"""A child process that starts with everything that this one has imported."""
+
+import multiprocessing
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+_STOP_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
+
+
+class ForkedProcess:
+    """Only for a parent that has one thread, no connections, and a tether of its own."""
+
+    def __init__(self, title: str, task: Callable[[], None]) -> None:
+        self._process = multiprocessing.get_context("fork").Process(
+            target=_run, name=title, args=(title, task)
+        )
+        # Held back until the child has dropped its parent's handlers, which would swallow them.
+        signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+        try:
+            self._process.start()
+        finally:
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+
+    def exit_status(self) -> int | None:
+        return self._process.exitcode
+
+    def is_tethered(self) -> bool:
+        """Always: it stays in its parent's process group."""
+        return True
+
+    def wait(self, seconds: float) -> int | None:
+        self._process.join(max(seconds, 0))
+        return self._process.exitcode
+
+    def terminate(self) -> None:
+        self._process.terminate()
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.join()
+
+
+def _run(title: str, task: Callable[[], None]) -> None:
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+    # Forks share a command line, so on Linux this is what tells them apart in `top`.
+    with suppress(OSError):
+        Path("/proc/self/comm").write_text(title)
+    with suppress(KeyboardInterrupt):
+        task()
