@@ -68,6 +68,13 @@ def test_an_ingredient_extends_whichever_unfinished_bar_is_named():
     assert position.me.bars == tuple(map(ingredients, ["cherry", "yuzu almond", "raisin"]))
 
 
+def test_a_craft_tells_which_bar_grew_and_how_far():
+    position = Position("almond peanut", mat="cherry")
+    assert position.craft("almond")[0] == events.Crafted(0, Ingredient.ALMOND, 1, 1, 2, 0)
+    position.rival_crafts()
+    assert position.craft("peanut", 0)[0] == events.Crafted(0, Ingredient.PEANUT, 0, 2, 4, 0)
+
+
 def test_any_number_of_bars_may_be_unfinished():
     table = LoggedMatch(BARS)
     while not table.match.over:
