@@ -5,6 +5,10 @@ import pytest
 from domain.bots.levels import STAND_IN, Level
 from domain.catalog import EDITIONS
 from domain.records import Event
+from domain.visibility import Onlooker
+from tests.conformance.checks.secrecy import twin_of
+from tests.conformance.fingerprint import fingerprint
+from tests.conformance.playthrough import Playthrough
 from tests.conformance.suite import SAMPLED, THOROUGH, hold
 
 every_game = pytest.mark.parametrize("game", EDITIONS, ids=lambda game: game.id)
@@ -21,6 +25,16 @@ every_game = pytest.mark.parametrize("game", EDITIONS, ids=lambda game: game.id)
 )
 def test_in_random_matches(game, seats, check):
     hold(game, seats, check)
+
+
+@every_game
+def test_imagine_deals_by_chance_or_the_checks_on_twins_would_prove_little(game):
+    play = Playthrough(game, game.table_sizes[-1], seed=0)
+
+    def imagined(step):
+        return fingerprint(twin_of(play, step.after.state, Onlooker.SPECTATOR))
+
+    assert any(imagined(step) != imagined(step) for step in play.started_steps())
 
 
 @every_game

@@ -1,19 +1,17 @@
 """The stored log is the whole truth."""
 
-from dataclasses import replace
+import orjson
 
-from domain.codec import encode
-from domain.match.entry import decoder_for
 from domain.match.evolve import evolve, opened
-from domain.records import Event
+from service.store.chain import canonical
+from service.store.codec import decode_entry, encode_entry
 from tests.conformance.fingerprint import fingerprint
 
 
 def a_fold_of_the_stored_log_equals_the_live_state(play):
     game, folded = play.game, None
     for step in play.steps():
-        events = (decoder_for(game).one_of(Event, encode(event)) for event in step.entry.events)
-        stored = replace(step.entry, events=tuple(events))
+        stored = decode_entry(game, orjson.loads(canonical(encode_entry(step.entry))))
         assert stored == step.entry, "an entry does not survive the codec"
         if folded is None:
             folded = opened(game, stored)
