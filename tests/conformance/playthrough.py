@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import product
 
+from domain.bots.levels import Level
 from domain.chance import SeededChance, mix_entropy
-from domain.match.commands import ExtendClock, Join, Resign, TimeOut, Undo
+from domain.match.commands import Decline, ExtendClock, Join, Resign, TimeOut, Undo
 from domain.match.entry import Entry
 from domain.match.evolve import blank_match
 from domain.match.state import Match, Status
@@ -58,17 +59,23 @@ class Playthrough:
     """Seeds take the option sets in turn, and every third match is interrupted.
 
     An interrupted match has a late joiner, a clock, entropy, undos, timeouts and resignations.
+    At a table of four it also has an invitation and a bot's seat, which plays at random too.
+
+    In two matches of five the players favour some types of command and shun others. That reaches
+    what an even choice seldom does, such as a full hand or an empty stack.
     """
 
-    def __init__(self, game, seats, seed, *, interrupted=None):
+    def __init__(self, game, seats, seed):
         self.game, self.seats, self.seed = game, seats, seed
         choices = option_sets(game, seats)
         self.options = choices[seed % len(choices)]
-        self.interrupted = seed % 3 == 1 if interrupted is None else interrupted
+        self.interrupted = seed % 3 == 1
         self.viewers = (*range(seats), Onlooker.SPECTATOR)
         self.rng = random.Random(f"check {seed}")
         """For the checks, so that what they draw does not change the match."""
         self.table = self._seated()
+        leanings = (1, 30) if seed % 5 >= 3 else (1,)
+        self._weights = {kind: self.table.rng.choice(leanings) for kind in game.commands}
 
     def __str__(self):
         last = self.table.entries[-1]
@@ -88,34 +95,48 @@ class Playthrough:
             yield Step(before, self._advance(), table.match, table.seed)
 
     def started_steps(self, every=1):
-        """Those that leave a position: the first, the last, and one in `every` of the rest."""
+        """Those that leave a position: the first, the last, and one in `every` of the rest.
+
+        A sample thins out as a match drags on, because such a match repeats itself.
+        """
         for step in self.steps():
             edge = step.before.state is None or step.after.over
-            if step.after.state is not None and (edge or self.rng.randrange(every) == 0):
+            odds = 1 + (every - 1) * (1 + step.entry.version // 100)
+            if step.after.state is not None and (edge or self.rng.randrange(odds) == 0):
                 yield step
 
     def _seated(self):
         seats, clock = self.seats, None
         if self.interrupted:
             seats = [*map(person, range(seats - 1)), Occupant(SeatKind.OPEN)]
+            if self.seats == 4:
+                seats[2:] = (
+                    Occupant(SeatKind.BOT, level=Level.EASY),
+                    Occupant(SeatKind.INVITE, "p9"),
+                )
             clock = Clock(60, OnTimeout.BOT if self.seed % 2 else OnTimeout.FORFEIT)
         return LoggedMatch(self.game, seats, seed=self.seed, clock=clock, **self.options)
 
     def _advance(self):
         table, match = self.table, self.table.match
+        if match.seats[-1].kind is SeatKind.INVITE:
+            return table.submit(self.seats - 1, Decline())
         if match.status is Status.OPEN:
             return table.submit(self.seats - 1, Join(f"p{self.seats - 1}"), "a late joiner's")
-        assert table.legal(), "the seat to act has no legal command"
-        return (self.interrupted and self._interrupt()) or table.move()
+        legal = table.legal()
+        assert legal, "the seat to act has no legal command"
+        (command,) = table.rng.choices(legal, [self._weights[type(c)] for c in legal])
+        return (self.interrupted and self._interrupt(command)) or table.move(command)
 
-    def _interrupt(self):
+    def _interrupt(self, command):
         table, match = self.table, self.table.match
         happens = table.rng.random
         if match.undoable and happens() < 0.3:
             return table.submit(match.to_act, Undo())
         if happens() < 0.005:
-            staying = [seat for seat in range(self.seats) if not match.why_left(seat)]
-            return table.submit(table.rng.choice(staying), Resign())
+            seat = table.rng.randrange(self.seats)
+            if match.seats[seat].player and not match.why_left(seat):
+                return table.submit(seat, Resign())
         if match.deadline is not None:
             if happens() < (0.05 if match.table.clock.on_timeout is OnTimeout.BOT else 0.005):
                 table.now = max(table.now, match.deadline)
@@ -123,5 +144,5 @@ class Playthrough:
             if happens() < 0.01:
                 return table.submit(None, ExtendClock(match.deadline + 5000))
         if happens() < 0.1:
-            return table.submit(match.to_act, table.rng.choice(table.legal()), f"{happens():.6f} é")
+            return table.submit(match.to_act, command, f"{happens():.6f} é")
         return None

@@ -2,7 +2,7 @@
 
 import os
 
-from tests.conformance.checks import log, rules, secrecy, served
+from tests.conformance.checks import contract, log, rules, secrecy, served
 from tests.conformance.playthrough import Playthrough, option_sets
 
 THOROUGH = (
@@ -23,6 +23,7 @@ SAMPLED = (
     served.every_view_event_and_command_survives_the_codec,
     served.every_event_has_a_sentence_for_every_viewer,
     served.a_viewers_own_events_rebuild_their_state,
+    contract.every_view_event_and_command_fits_its_schema,
 )
 """These get one match in `SAMPLE`, and each says how many of its steps it looks at."""
 

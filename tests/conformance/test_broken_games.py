@@ -10,7 +10,7 @@ from domain.errors import Illegal
 from domain.game import TurnStarted
 from domain.records import Event, Record, public, record
 from tests.conformance import playthrough, toy
-from tests.conformance.checks import log, rules, secrecy, served
+from tests.conformance.checks import contract, log, rules, secrecy, served
 from tests.conformance.suite import SAMPLED, THOROUGH, hold
 from tests.conformance.toy import TOY, Drew, Play, Played
 
@@ -34,7 +34,11 @@ def with_events(change):
 
 
 def test_the_sound_toy_passes():
-    for check in {*THOROUGH, *SAMPLED} - {served.a_viewers_own_events_rebuild_their_state}:
+    only_for_the_catalog = {
+        served.a_viewers_own_events_rebuild_their_state,
+        contract.every_view_event_and_command_fits_its_schema,
+    }
+    for check in {*THOROUGH, *SAMPLED} - only_for_the_catalog:
         hold(TOY, 3, check)
 
 
@@ -232,3 +236,13 @@ def test_a_game_whose_state_moves_on_without_telling():
         state.mover.tokens += state.final_round
 
     caught(served.a_viewers_own_events_rebuild_their_state, "another state", bars, evolve=evolve)
+
+
+def test_a_game_that_serves_what_the_spec_does_not_allow():
+    bars = GAMES["chocolate_bars"]
+    caught(
+        contract.every_view_event_and_command_fits_its_schema,
+        r"at \$.state.round,",
+        bars,
+        describe=lambda state: replace(bars.describe(state), round=None),
+    )
