@@ -20,6 +20,8 @@ tags:
   description: The games on offer.
 - name: matches
   description: Setting up, finding, reading and playing matches.
+- name: audit
+  description: Exports, the keys that sign them, and the operator's list of matches.
 - name: health
   description: Probes for load balancers and supervisors.
 paths:
@@ -193,6 +195,55 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '413':
           description: '`body_too_large`: over 64 KB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+    delete:
+      operationId: erase_me
+      tags:
+      - players
+      summary: Erase the caller
+      description: Your name, tokens and webhooks are deleted for good. You resign your matches, leave
+        open tables, call off those that you created, and decline your invitations. Matches keep your
+        id, with no name.
+      security:
+      - token: []
+      parameters: []
+      responses:
+        '204':
+          description: No Content
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
           content:
             application/problem+json:
               schema:
@@ -1287,6 +1338,329 @@ paths:
         '422':
           description: '`match_over`: the rematch was called off before you joined it. `idempotency_key_reused`:
             the key came with another body before.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /v1/matches/{match_id}/export:
+    get:
+      operationId: export_match
+      tags:
+      - audit
+      summary: Export a match
+      description: 'JSON Lines: a header with the seed, every entry in full, and a signed seal. `conche
+        verify` checks it offline. Until the match is over, only the operator gets it, and without the
+        seed.'
+      security:
+      - token: []
+      - {}
+      parameters:
+      - name: match_id
+        in: path
+        description: The match's id.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`match_not_found`: there is no such match, or it is private and not yours.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`match_not_finished`, unless the caller is the operator.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /v1/signing-keys:
+    get:
+      operationId: list_signing_keys
+      tags:
+      - audit
+      summary: List the keys that sign exports
+      description: Oldest first. A key stays here after a rotation, so that older exports can still be
+        checked.
+      security:
+      - token: []
+      - {}
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to return.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 100
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{17}-[0-9a-f]{64}$
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SigningKeyPage'
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+    post:
+      operationId: rotate_signing_key
+      tags:
+      - audit
+      summary: Rotate the signing key
+      description: For the operator. Every process signs with the new key at once, and the old secret
+        is deleted.
+      security:
+      - token: []
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for each request, and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RotationRequest'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SigningKey'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` if this is the answer to an earlier request with the same key.'
+              schema:
+                type: string
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`: over 64 KB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`idempotency_key_reused`: the key came with another body before.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /v1/operator/matches:
+    get:
+      operationId: list_every_match
+      tags:
+      - audit
+      summary: List every match
+      description: 'For the operator: private matches too, newest first. The filters combine.'
+      security:
+      - token: []
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to return.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 100
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{13}-m_[a-z2-7]{20}$
+        required: false
+      - in: query
+        name: status
+        description: Only matches with this status.
+        schema:
+          type: string
+          enum:
+          - open
+          - active
+          - finished
+          - aborted
+        required: false
+      - in: query
+        name: game
+        description: Only matches of this game.
+        schema:
+          type: string
+          enum:
+          - chocolatiers
+          - chocolate_factory
+          - chocolate_bars
+        required: false
+      - in: query
+        name: player
+        description: Only matches that this player created, sits at or is invited to.
+        schema:
+          type: string
+          pattern: ^p_[a-z2-7]{20}$
+        required: false
+      - in: query
+        name: since
+        description: Only matches created at or after this time.
+        schema:
+          type: string
+          format: date-time
+        required: false
+      - in: query
+        name: until
+        description: Only matches created before this time.
+        schema:
+          type: string
+          format: date-time
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MatchSummaryPage'
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
           content:
             application/problem+json:
               schema:
@@ -6642,6 +7016,13 @@ components:
       - ranks
       - reason
       - scores
+    RotationRequest:
+      description: Asks for a new signing key.
+      type: object
+      properties: {}
+      additionalProperties: false
+      examples:
+      - {}
     Seat:
       description: A place at the table.
       type: object
@@ -6711,6 +7092,47 @@ components:
       required:
       - id
       - name
+    SigningKey:
+      description: The public half of a key that signs exports, or once did.
+      type: object
+      properties:
+        key:
+          type: string
+          description: 32 bytes in hex, as in a seal and for `conche verify --key`.
+        algorithm:
+          type: string
+          description: How it signs.
+          enum:
+          - ed25519
+        created_at:
+          type: string
+          format: date-time
+          description: When it was made.
+        current:
+          type: boolean
+          description: Whether it signs new exports.
+      required:
+      - algorithm
+      - created_at
+      - current
+      - key
+    SigningKeyPage:
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          description: This page's items.
+          items:
+            $ref: '#/components/schemas/SigningKey'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's cursor. Null on the last.
+      required:
+      - items
+      - next
     Status:
       description: Waiting for players, being played, over with a result, or over without one.
       type: string

@@ -19,7 +19,11 @@ from service.store.log import MatchLog
 from service.store.players import Players
 from service.store.projections import Projections
 from service.store.queues import Queues
+from service.store.signing_keys import SigningKeys
 from service.store.uptime import Uptime
+from service.upkeep.erasure import Erasure
+from service.upkeep.exports import Exports
+from service.upkeep.keyring import Keyring
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +42,9 @@ class Services:
     queries: Queries
     rematches: Rematches
     uptime: Uptime
+    keyring: Keyring
+    exports: Exports
+    erasure: Erasure
 
 
 def store_urls(settings: Settings) -> tuple[str, str]:
@@ -60,6 +67,9 @@ def wire(settings: Settings, store: Redis, queue_store: Redis, now: Now = wall_c
     snapshots = Snapshots(log, settings.cached_matches)
     handler = CommandHandler(log, committer, snapshots, queues, now)
     actions = Actions(handler, players, now)
+    projections = Projections(store)
+    queries = Queries(snapshots, projections, players)
+    keyring = Keyring(SigningKeys(store, committer), now)
     return Services(
         settings=settings,
         now=now,
@@ -74,5 +84,8 @@ def wire(settings: Settings, store: Redis, queue_store: Redis, now: Now = wall_c
         actions=actions,
         rematches=Rematches(actions, snapshots, players),
         uptime=Uptime(store),
-        queries=Queries(snapshots, Projections(store), players),
+        queries=queries,
+        keyring=keyring,
+        exports=Exports(queries, log, keyring),
+        erasure=Erasure(players, projections, snapshots, handler, now),
     )

@@ -19,6 +19,7 @@ current_services: ContextVar[Services] = ContextVar("current_services")
 
 _DOERS: dict[str, Callable[[Services, Work], int | None]] = {
     "bot": play_turn,
+    "erase": lambda services, work: services.erasure.withdraw(work.owner),
     "clock": call_time,
     "expiry": expire_table,
 }

@@ -21,14 +21,25 @@ def decide(
     entropy: str | None = None,
 ) -> Entry:
     """The next entry, or a `Refusal`. The match is not changed."""
-    version = match.version + 1
-    chance = SeededChance(seed, version, mix_entropy(match.entropy_pool, entropy))
+    chance = SeededChance(seed, match.version + 1, mix_entropy(match.entropy_pool, entropy))
+    return decide_by(chance, match, seat, command, at, entropy)
+
+
+def decide_by(
+    chance: Chance,
+    match: Match,
+    seat: int | None,
+    command: Command,
+    at: Moment,
+    entropy: str | None = None,
+) -> Entry:
+    """`decide`, with the draws supplied: the export of an unfinished match has no seed."""
     scratch = match.copy()
     events = []
     for event in _steps(scratch, seat, command, at, chance):
         apply(scratch, event, at)
         events.append(event)
-    return Entry(version, at, seat, command, tuple(events), entropy)
+    return Entry(match.version + 1, at, seat, command, tuple(events), entropy)
 
 
 def acting_seat(match: Match, player: str, command: Command) -> int | None:

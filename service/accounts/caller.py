@@ -32,6 +32,10 @@ class Caller:
             raise Forbidden("not_a_player", "The operator is not a player. Use a player's token.")
         raise token_required()
 
+    def require_operator(self) -> None:
+        if not self.operator:
+            raise Forbidden("not_operator", "Only the operator can do this. Use their token.")
+
 
 NOBODY = Caller()
 

@@ -64,6 +64,8 @@ class Operation:
     body: type[Schema] | None = None
     status: int = 200
     responds: type[Schema] | None = None
+    media_type: str | None = None
+    """Of a body that is text other than JSON. The route returns a `Response`."""
     refusals: Mapping[int, str] = field(default_factory=dict)
     """By status, beyond those that any route can give."""
     etag: bool = False

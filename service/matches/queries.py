@@ -10,7 +10,7 @@ from service.matches.serving import Audience, serve_entry, serve_match, serve_su
 from service.matches.snapshots import Snapshots, no_such_match
 from service.store.log import Snapshot
 from service.store.players import Players
-from service.store.projections import Projections
+from service.store.projections import Projections, Search
 
 
 class Queries:
@@ -66,7 +66,13 @@ class Queries:
         }
 
     def page(self, listing: str, caller: Caller, limit: int, cursor: str | None) -> Json:
-        summaries, following = self._projections.page(listing, limit, cursor)
+        return self._served_page(caller, *self._projections.page(listing, limit, cursor))
+
+    def search(self, search: Search, caller: Caller, limit: int, cursor: str | None) -> Json:
+        caller.require_operator()
+        return self._served_page(caller, *self._projections.search(search, limit, cursor))
+
+    def _served_page(self, caller: Caller, summaries: list[Json], following: str | None) -> Json:
         names = self._players.names(
             seat["player"] for summary in summaries for seat in summary["seats"] if "player" in seat
         )

@@ -16,8 +16,15 @@ def canonical(value: Json) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER)
 
 
-def link(previous: str, seed: bytes, version: int, body: bytes) -> str:
+def salt(seed: bytes, version: int) -> bytes:
     # Hashes are public during play. Without the salt, a player could try each possible card
     # against one, and read a rival's hand.
-    salt = hmac.digest(seed, b"salt" + version.to_bytes(8), "sha256")
+    return hmac.digest(seed, b"salt" + version.to_bytes(8), "sha256")
+
+
+def link(previous: str, seed: bytes, version: int, body: bytes) -> str:
+    return salted_link(previous, salt(seed, version), body)
+
+
+def salted_link(previous: str, salt: bytes, body: bytes) -> str:
     return hashlib.sha256(bytes.fromhex(previous) + salt + body).hexdigest()

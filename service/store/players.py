@@ -1,7 +1,7 @@
 """People and their tokens. One hash holds all that is known of a person, so erasing is one step."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from redis import Redis
 from domain.codec import Json
 from service.store import keys
 from service.store.commit import Committer, Guard, Receipt, Write
+from service.store.due import Work
 
 _TOKEN = "token:"
 
@@ -47,6 +48,11 @@ class Players:
 
     def rename(self, player_id: str, name: str) -> bool:
         return self._change(player_id, ("HSET", keys.player(player_id), "name", name))
+
+    def erase(self, player_id: str, sequel: Mapping[Work, int]) -> None:
+        """Their name and every token, in one step with the due work that does the rest."""
+        writes: list[Write] = [("ZADD", work.key, due, work.name) for work, due in sequel.items()]
+        self._committer.commit([*writes, ("DEL", keys.player(player_id))])
 
     def _change(
         self, player_id: str, write: Write, receipt: Receipt | None = None, note: str = ""

@@ -5,12 +5,14 @@ it up to date in the same script, and a reader merges the partitions.
 """
 
 import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 
 import orjson
 from redis import Redis
 
-from domain.codec import Json, encode, wire_name, write_moment
+from domain.codec import Json, encode, read_moment, wire_name, write_moment
 from domain.match.state import Match
 from domain.match.table import Visibility
 from service.store import keys
@@ -18,6 +20,13 @@ from service.store import keys
 ANY = "any"
 POSITION = r"[0-9]{13}-m_[a-z2-7]{20}"
 """A match's place in every list: its time of creation, then its id."""
+
+_LAST_MOMENT = 10**13 - 1
+_BATCH = 200
+
+
+def everything(status: str = ANY, game: str = ANY) -> str:
+    return f"all:{status}:{game}"
 
 
 def lobby(status: str = ANY, game: str = ANY) -> str:
@@ -35,15 +44,25 @@ def waiting_for(player: str) -> str:
 def lists_of(match: Match) -> set[str]:
     statuses = (ANY, wire_name(match.status))
     names = {matches_of(player, status) for player in match.people for status in statuses}
+    kinds = [(status, game) for status in statuses for game in (ANY, match.game.id)]
+    names.update(everything(*kind) for kind in kinds)
     if match.table.visibility is Visibility.PUBLIC:
-        names.update(lobby(status, game) for status in statuses for game in (ANY, match.game.id))
+        names.update(lobby(*kind) for kind in kinds)
     if player := match.person_to_act:
         names.add(waiting_for(player))
     return names
 
 
 def position_of(match: Match) -> str:
-    return f"{match.created_at:013}-{match.table.id}"
+    return _position(match.created_at, match.table.id)
+
+
+def _position(created_at: int, match_id: str) -> str:
+    return f"{created_at:013}-{match_id}"
+
+
+def _first_position_at(moment: int) -> str:
+    return _position(min(max(moment, 0), _LAST_MOMENT), "")
 
 
 def summary_of(match: Match) -> Json:
@@ -76,16 +95,51 @@ def _seat(match: Match, seat: int) -> Json:
     return {name: value for name, value in found.items() if value is not None}
 
 
+@dataclass(frozen=True, slots=True)
+class Search:
+    """Among all matches. The times are of creation: from `since`, and before `until`."""
+
+    status: str = ANY
+    game: str = ANY
+    player: str | None = None
+    since: int = 0
+    until: int = _LAST_MOMENT
+
+
 class Projections:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
 
-    def page(self, name: str, limit: int, cursor: str | None) -> tuple[list[Json], str | None]:
+    def search(
+        self, search: Search, limit: int, cursor: str | None
+    ) -> tuple[list[Json], str | None]:
+        since, until = _first_position_at(search.since), _first_position_at(search.until)
+        cursor = min(cursor or until, until)
+        if search.player is None:
+            return self.page(everything(search.status, search.game), limit, cursor, since)
+        theirs = self.walk(matches_of(search.player, search.status), cursor, since)
+        found = list(islice((s for s in theirs if search.game in (ANY, s["game"])), limit + 1))
+        if len(found) <= limit:
+            return found, None
+        last = found[limit - 1]
+        return found[:limit], _position(read_moment(last["created_at"]), last["id"])
+
+    def walk(self, name: str, cursor: str | None = None, since: str = "") -> Iterator[Json]:
+        """Every page's summaries."""
+        while True:
+            summaries, cursor = self.page(name, _BATCH, cursor, since)
+            yield from summaries
+            if cursor is None:
+                return
+
+    def page(
+        self, name: str, limit: int, cursor: str | None, since: str = ""
+    ) -> tuple[list[Json], str | None]:
         """Summaries, newest first, and the cursor for the next page."""
         pipeline = self._redis.pipeline(transaction=False)
-        start = f"({cursor}" if cursor else "+"
+        start, end = f"({cursor}" if cursor else "+", f"[{since}" if since else "-"
         for partition in keys.PARTITIONS:
-            pipeline.zrevrangebylex(keys.listing(partition, name), start, "-", 0, limit + 1)
+            pipeline.zrevrangebylex(keys.listing(partition, name), start, end, 0, limit + 1)
         merged = heapq.merge(*pipeline.execute(), reverse=True)
         positions = [position.decode() for position in islice(merged, limit + 1)]
         for position in positions[:limit]:

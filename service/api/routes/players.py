@@ -42,6 +42,17 @@ def rename_me(call: Call) -> Json:
     return {"id": player.id, "name": player.name}
 
 
+@routes("DELETE", "/me", status=204)
+def erase_me(call: Call) -> None:
+    """Erase the caller
+
+    Your name, tokens and webhooks are deleted for good. You resign your matches, leave open tables,
+    call off those that you created, and decline your invitations. Matches keep your id, with no
+    name.
+    """
+    call.services.erasure.erase(call.caller.person.id)
+
+
 @routes("GET", "/me/tokens", query=schemas.TokenQuery, responds=schemas.TokenPage)
 def list_tokens(call: Call) -> Json:
     """List the caller's tokens

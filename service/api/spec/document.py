@@ -90,6 +90,8 @@ def _successes(operation: Operation) -> Json:
     success: Json = {"description": HTTPStatus(operation.status).phrase}
     if operation.responds:
         success["content"] = {"application/json": {"schema": operation.responds}}
+    if operation.media_type:
+        success["content"] = {operation.media_type: {"schema": {"type": "string"}}}
     if operation.method == "POST":
         replayed = _text("`true` if this is the answer to an earlier request with the same key.")
         success["headers"] = {"Idempotent-Replayed": replayed}

@@ -1,0 +1,72 @@
+"""Exports, the keys that sign them, and the operator's list of every match."""
+
+from flask import Response
+
+from domain.codec import Json
+from service.api.operation import Call, Reply, Routes, Token, paged
+from service.api.routes.matches import NOT_YOURS
+from service.api.schemas import audit as schemas
+from service.api.schemas.matches import MatchSummaryPage
+from service.audit.export import MEDIA_TYPE
+from service.store.projections import Search
+
+routes = Routes("audit", "Exports, the keys that sign them, and the operator's list of matches.")
+
+
+@routes(
+    "GET",
+    "/matches/{match_id}/export",
+    token=Token.OPTIONAL,
+    media_type=MEDIA_TYPE,
+    refusals={404: NOT_YOURS, 409: "`match_not_finished`, unless the caller is the operator."},
+)
+def export_match(call: Call, match_id: str) -> Response:
+    """Export a match
+
+    JSON Lines: a header with the seed, every entry in full, and a signed seal. `conche verify`
+    checks it offline. Until the match is over, only the operator gets it, and without the seed.
+    """
+    response = Response(call.services.exports.of(match_id, call.caller), content_type=MEDIA_TYPE)
+    response.headers["Content-Disposition"] = f'attachment; filename="{match_id}.jsonl"'
+    return response
+
+
+@routes(
+    "GET",
+    "/signing-keys",
+    token=Token.OPTIONAL,
+    query=schemas.SigningKeyQuery,
+    responds=schemas.SigningKeyPage,
+)
+def list_signing_keys(call: Call) -> Json:
+    """List the keys that sign exports
+
+    Oldest first. A key stays here after a rotation, so that older exports can still be checked.
+    """
+    return paged(call.services.keyring.published(), _key_position, call.query)
+
+
+@routes(
+    "POST", "/signing-keys", body=schemas.RotationRequest, status=201, responds=schemas.SigningKey
+)
+def rotate_signing_key(call: Call) -> Reply:
+    """Rotate the signing key
+
+    For the operator. Every process signs with the new key at once, and the old secret is deleted.
+    """
+    call.caller.require_operator()
+    return Reply(*call.services.keyring.rotate(call.key))
+
+
+@routes("GET", "/operator/matches", query=schemas.EveryMatchQuery, responds=MatchSummaryPage)
+def list_every_match(call: Call) -> Json:
+    """List every match
+
+    For the operator: private matches too, newest first. The filters combine.
+    """
+    limit, cursor = call.query.pop("limit"), call.query.pop("cursor", None)
+    return call.services.queries.search(Search(**call.query), call.caller, limit, cursor)
+
+
+def _key_position(key: Json) -> str:
+    return "".join(filter(str.isdigit, key["created_at"])) + f"-{key['key']}"

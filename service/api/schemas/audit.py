@@ -1,0 +1,51 @@
+"""Signing keys, and the operator's search for matches."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from marshmallow import ValidationError, fields, validate
+
+from service.api.schemas.fields import Flag, Request, Response, about, words
+from service.api.schemas.match_requests import LobbyQuery
+from service.api.schemas.pages import page_of, page_query
+
+
+class SigningKey(Response):
+    """The public half of a key that signs exports, or once did."""
+
+    key = fields.String(**about("32 bytes in hex, as in a seal and for `conche verify --key`."))
+    algorithm = words("ed25519", **about("How it signs."))
+    created_at = fields.DateTime(**about("When it was made."))
+    current = Flag(**about("Whether it signs new exports."))
+
+
+class RotationRequest(Request):
+    """Asks for a new signing key."""
+
+    example = {}  # type: ignore[var-annotated]
+
+
+class Instant(fields.DateTime):
+    """A time or a date in a query string, loaded as milliseconds since 1970."""
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        # An offset's plus sign that was not percent-encoded arrives as a space.
+        date, mark, time = value.upper().partition("T")
+        try:
+            moment = datetime.fromisoformat(date + mark + time.replace(" ", "+"))
+        except ValueError:
+            raise ValidationError("Must be like 2027-01-09T18:00:00Z or 2027-01-09.") from None
+        return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000)
+
+
+class EveryMatchQuery(LobbyQuery):
+    player = fields.String(
+        validate=validate.Regexp("^p_[a-z2-7]{20}$", error="Must be a player's id."),
+        **about("Only matches that this player created, sits at or is invited to.", required=False),
+    )
+    since = Instant(**about("Only matches created at or after this time.", required=False))
+    until = Instant(**about("Only matches created before this time.", required=False))
+
+
+SigningKeyQuery = page_query("[0-9]{17}-[0-9a-f]{64}")
+SigningKeyPage = page_of(SigningKey)

@@ -1,0 +1,1 @@
+"""Exports, and checking them offline. docs/audit.md specifies both."""

@@ -1,0 +1,82 @@
+"""Writing an export: a header, each entry in full, and a seal."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from domain.chance import SeededChance, mix_entropy
+from domain.codec import Json, encode, wire_name
+from domain.errors import Refusal
+from domain.match.decide import decide_by
+from domain.match.evolve import blank_match, evolve
+from domain.match.state import Match
+from domain.match.table import Table
+from service.audit.seal import signed
+from service.store import chain
+from service.store.codec import FORMAT, decode_entry
+
+HEADER, SEAL = "conche.export", "conche.seal"
+MEDIA_TYPE = "application/x-ndjson"
+
+
+def header_of(table: Table, seed: bytes | None) -> Json:
+    return {
+        "type": HEADER,
+        "format": FORMAT,
+        "match": table.id,
+        "game": table.game,
+        "rules_version": table.rules_version,
+        "commitment": table.commitment,
+        "seed": seed and seed.hex(),
+    }
+
+
+def claims_of(match: Match, head: str) -> Json:
+    """A seal, but for its key and signature."""
+    return {
+        "type": SEAL,
+        "version": match.version,
+        "head": head,
+        "status": wire_name(match.status),
+        "result": match.result and encode(match.result),
+    }
+
+
+def export(match: Match, seed: bytes, log: Sequence[tuple[Json, str]], secret: bytes) -> bytes:
+    """`log` is each of the match's entries as it is stored, with its hash."""
+    header = header_of(match.table, seed if match.over else None)
+    # The spread keeps these first, where a person reading the file looks for them.
+    first = dict.fromkeys(("version", "at", "seat", "command", "events"))
+    entries: Iterable[Json] = ({**first, **data, "hash": hashed} for data, hashed in log)
+    if not match.over:
+        entries = _with_what_the_seed_gave(match, seed, entries)
+    return as_lines([header, *entries, signed(header, claims_of(match, log[-1][1]), secret)])
+
+
+def as_lines(values: Iterable[Json]) -> bytes:
+    # ASCII, because a Windows redirect decodes by the console's code page and spoils all else.
+    write = json.JSONEncoder(separators=(",", ":")).encode
+    return "".join([write(value) + "\n" for value in values]).encode("ascii")
+
+
+def _with_what_the_seed_gave(now: Match, seed: bytes, entries: Iterable[Json]) -> Iterator[Json]:
+    """Past salts and draws let the log be checked, and tell nothing of the draws to come."""
+    match = blank_match(now.game, now.table, now.created_at)
+    for data in entries:
+        entry = decode_entry(match.game, data)
+        chance = _NotedChance(seed, entry.version, mix_entropy(match.entropy_pool, entry.entropy))
+        # A log that breaks the rules must still come out, for `conche verify` to say where.
+        with suppress(Refusal):
+            decide_by(chance, match, entry.seat, entry.command, entry.at)
+        evolve(match, entry)
+        yield {**data, "salt": chain.salt(seed, entry.version).hex(), "draws": chance.outcomes}
+
+
+class _NotedChance:
+    def __init__(self, seed: bytes, version: int, pool: bytes) -> None:
+        self._chance = SeededChance(seed, version, pool)
+        self.outcomes: list[int] = []
+
+    def below(self, bound: int) -> int:
+        self.outcomes.append(self._chance.below(bound))
+        return self.outcomes[-1]

@@ -1,0 +1,1 @@
+"""Work on the data as a whole: export, import, rebuild, backup, restore and erasure."""

@@ -1,0 +1,89 @@
+"""Erasing a person. Their id stays in the logs, so their matches still verify."""
+
+import logging
+from contextlib import suppress
+
+from redis import RedisError
+
+from domain.codec import wire_name
+from domain.match import commands
+from domain.match.decide import acting_seat
+from domain.match.state import Match, Status
+from domain.match.table import SeatKind
+from domain.records import Command
+from service.clock import Now
+from service.matches.handler import CommandHandler, StaleVersion
+from service.matches.snapshots import Snapshots
+from service.store.due import LEASE_MS, Work
+from service.store.players import Players
+from service.store.projections import Projections, matches_of
+
+PASSES_MS = (LEASE_MS, 60_000, 3_600_000)
+"""When to withdraw the person again. The first pass covers a crash. The later ones cover a
+request that was let in just before the erasure, and took a seat in another partition after it."""
+
+logger = logging.getLogger(__name__)
+
+
+def passes_for(player: str, now: int) -> dict[Work, int]:
+    return {Work("erase", player, str(delay)): now + delay for delay in PASSES_MS}
+
+
+class Erasure:
+    def __init__(
+        self,
+        players: Players,
+        projections: Projections,
+        snapshots: Snapshots,
+        handler: CommandHandler,
+        now: Now,
+    ) -> None:
+        self._players = players
+        self._projections = projections
+        self._snapshots = snapshots
+        self._handler = handler
+        self._now = now
+
+    def erase(self, player: str) -> None:
+        self._players.erase(player, passes_for(player, self._now()))
+        # Their token is gone, so they could not retry: the rest is for the due work to finish.
+        try:
+            self.withdraw(player)
+        except RedisError as error:
+            logger.warning("Left the rest of an erasure to the sweeper: %s", error)
+        except Exception:
+            logger.exception("Left the rest of an erasure to the sweeper")
+
+    def withdraw(self, player: str) -> None:
+        """From every unfinished match. One that fails does not keep them in the others."""
+        faults = []
+        # Open tables first: one that starts meanwhile is then among the active ones.
+        for status in (Status.OPEN, Status.ACTIVE):
+            for summary in self._projections.walk(matches_of(player, wire_name(status))):
+                try:
+                    self._withdraw_from(summary["id"], player)
+                except RedisError:
+                    raise
+                except Exception as fault:
+                    faults.append(fault)
+        if faults:
+            raise ExceptionGroup(f"{player} is still in some matches", faults)
+
+    def _withdraw_from(self, match_id: str, player: str) -> None:
+        while command := _way_out((snapshot := self._snapshots.latest(match_id)).match, player):
+            with suppress(StaleVersion):
+                seat = acting_seat(snapshot.match, player, command)
+                self._handler.submit_at(snapshot, seat, command)
+
+
+def _way_out(match: Match, player: str) -> Command | None:
+    seat = match.seat_of(player)
+    if match.status is Status.ACTIVE and seat is not None and not match.why_left(seat):
+        return commands.Resign()
+    if match.status is not Status.OPEN:
+        return None
+    if player == match.table.creator:
+        return commands.Abort()
+    if match.seat_of(player, SeatKind.INVITE) is not None:
+        return commands.Decline()
+    return None if seat is None else commands.Leave()
