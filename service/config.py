@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from redis.connection import parse_url
-
 
 class SetupError(Exception):
     """Something that the operator must put right. The message names the cause and the cure."""
@@ -59,6 +57,9 @@ def _store_url(environ: Mapping[str, str], name: str) -> str | None:
     url = environ.get(name, "").strip()
     if not url:
         return None
+    # Slow to import, and the commands that work offline have no use for it.
+    from redis.connection import parse_url
+
     try:
         parts = parse_url(url)  # type: ignore[no-untyped-call]
         # redis-py would quietly use database 0 for a path that is not a number.

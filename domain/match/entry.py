@@ -8,6 +8,7 @@ from domain.game import AnyGame, Breakdown, Options, TurnStarted, declared_in
 from domain.match import commands, events
 from domain.records import Command, Event, Moment
 
+LONGEST_ENTROPY = 256
 SHARED_COMMANDS = declared_in(commands, Command)
 SHARED_EVENTS = (*declared_in(events, Event), TurnStarted)
 

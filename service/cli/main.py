@@ -6,11 +6,13 @@ from typing import NoReturn
 
 import click
 
+from service.cli.terminal import say
+from service.config import SetupError
 from service.launcher.logs import configure_logging
 from service.version import VERSION
 
 # Each names a module of this package that defines `command`, imported only when needed.
-COMMANDS = ("serve", "api", "worker")
+COMMANDS = ("serve", "api", "worker", "verify", "replay")
 
 
 class _LazyGroup(click.Group):
@@ -39,9 +41,6 @@ def main() -> NoReturn:
 
 
 def _run() -> int:
-    # Slow to import, so it waits until Ctrl-C no longer prints a traceback.
-    from service.config import SetupError
-
     try:
         return conche.main(prog_name="conche", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
@@ -60,4 +59,4 @@ def _run() -> int:
 
 
 def _report(message: str) -> None:
-    click.echo(f"conche: {' '.join(message.splitlines())}", err=True)
+    say(f"conche: {' '.join(message.splitlines())}", sys.stderr)

@@ -18,19 +18,21 @@ def person(number):
 
 
 class LoggedMatch:
-    """`seats` is a number of people, or the occupants themselves. The creator is `p0`."""
+    """`seats` is a number of people, or the occupants themselves."""
 
-    def __init__(self, game, seats=2, *, seed=0, clock=None, **options):
+    def __init__(
+        self, game, seats=2, *, seed=0, clock=None, match_id="m_test", creator="p0", **options
+    ):
         self.game = game
         self.seed = hashlib.sha256(str(seed).encode()).digest()
         self.rng = random.Random(seed)
         self.now = START
         self.entries = []
         table = Table(
-            id="m_test",
+            id=match_id,
             game=game.id,
             rules_version=game.rules_version,
-            creator="p0",
+            creator=creator,
             seats=tuple(map(person, range(seats))) if isinstance(seats, int) else tuple(seats),
             visibility=Visibility.PUBLIC,
             options=game.options(**options),
@@ -39,7 +41,7 @@ class LoggedMatch:
             expires_at=START + DAY,
         )
         self.match = blank_match(game, table, START)
-        self.submit(self.match.seat_of("p0"), Create(table))
+        self.submit(self.match.seat_of(creator), Create(table))
 
     def propose(self, seat, command, entropy=None):
         return decide(self.match, seat, command, self.now, self.seed, entropy)

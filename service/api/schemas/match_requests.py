@@ -9,6 +9,7 @@ from domain.catalog import GAMES
 from domain.codec import wire_name
 from domain.game import Options
 from domain.match.commands import WITHDRAWALS
+from domain.match.entry import LONGEST_ENTROPY
 from domain.match.state import Status
 from domain.match.table import Clock, Visibility
 from domain.records import Command
@@ -36,7 +37,7 @@ _OPTIONS = union_of(Options, **about("The game's options.", required=False))
 
 def entropy() -> Field:
     return fields.String(
-        validate=validate.Length(max=256),
+        validate=validate.Length(max=LONGEST_ENTROPY),
         **about(
             "Any text, mixed into every draw from now on, so that the server alone cannot "
             "choose them. It stays secret until the match is over.",

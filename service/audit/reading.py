@@ -1,0 +1,180 @@
+"""An export's JSON objects, from a file in any of the forms that people save it in."""
+
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from typing import IO, Any
+
+from domain.codec import Json
+from service.audit.findings import Unreadable, Unsound
+
+MIB = 1 << 20
+LARGEST_MIB = 64
+LONGEST_OBJECT = 1 << 18
+"""In characters. Pretty-printed, the longest real entry is under a twentieth of this."""
+DEEPEST = 32
+
+_GZIP = b"\x1f\x8b"
+_BLANKS = " \t\r\n\ufeff"
+_GAP = re.compile(f"[{_BLANKS}]*")
+_GAP_IN_A_LIST = re.compile(f"[{_BLANKS}]*,?[{_BLANKS}]*")
+_UNFINISHED_WORD = re.compile(r'[^\s"{}\[\],:]*\s*')
+_OTHER_FILES = {
+    "<": "It is a web page, not an export. Perhaps an error page was saved; download it again.",
+    "HTTP/": "It starts with HTTP headers. Download it again, without `curl -i`.",
+    "PK\x03\x04": "It is a zip archive. Unpack it, and give the folder.",
+}
+
+
+def read_objects(file: IO[bytes], largest_mib: int = LARGEST_MIB) -> Iterator[Json]:
+    """Parses as it is asked, so that a fault near the start is found without reading on."""
+    return _objects(_decoded(_unpacked(file, largest_mib)))
+
+
+def _unpacked(file: IO[bytes], largest_mib: int) -> bytes:
+    most, data = largest_mib * MIB, bytearray()
+    while len(data) <= most and (chunk := file.read(MIB)):
+        data += chunk
+    content = _gunzipped(data, most) if data.startswith(_GZIP) and len(data) <= most else data
+    if len(content) > most:
+        raise Unreadable(
+            "too_large",
+            f"Unpacked, it is over the limit of {largest_mib} MiB. "
+            "If it is an export, raise the limit with --max-size.",
+        )
+    return bytes(content)
+
+
+def _gunzipped(data: bytearray, most: int) -> bytes:
+    unpacker = zlib.decompressobj(16 + zlib.MAX_WBITS)
+    try:
+        content = unpacker.decompress(data, most + 1)
+    except zlib.error:
+        raise Unreadable("damaged", "Its gzip data is damaged. Download it again.") from None
+    if len(content) <= most and not unpacker.eof:
+        raise cut_off()
+    if unpacker.unused_data.strip(b"\0"):
+        raise Unreadable("not_an_export", "More follows its gzip data. Unpack it first.")
+    return content
+
+
+def _decoded(data: bytes) -> str:
+    encoding = json.detect_encoding(data)
+    start = data[:64].decode(encoding, "replace").lstrip(_BLANKS)
+    for mark, detail in _OTHER_FILES.items():
+        if start.startswith(mark):
+            raise Unreadable("not_an_export", detail)
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if error.end == len(error.object) and start.startswith(("{", "[")):
+            raise cut_off() from None
+        raise Unreadable("not_an_export", "It is not text in UTF-8 or UTF-16.") from None
+
+
+def _objects(text: str) -> Iterator[Json]:
+    gap, text = _GAP, text.rstrip(_BLANKS)
+    at = _past(gap, text, 0)
+    if at == len(text):
+        raise Unreadable("not_an_export", "It is empty. Download it again.")
+    if text[at] == "[":
+        # As `jq --slurp` leaves it.
+        gap, text = _GAP_IN_A_LIST, text.removesuffix("]")
+        at = _past(_GAP, text, at + 1)
+    window, origin = "", 0
+    while at < len(text):
+        if text[at] != "{":
+            raise _not_json(text, at, "a JSON object should start here")
+        # The parser sees only a window, so that one huge object costs no more than a small one.
+        if origin + len(window) < min(at + LONGEST_OBJECT, len(text)):
+            window, origin = text[at : at + 2 * LONGEST_OBJECT], at
+        value, end = _parsed(text, window, origin, at)
+        yield value
+        at = _past(gap, text, end)
+
+
+def _parsed(text: str, window: str, origin: int, start: int) -> tuple[Json, int]:
+    try:
+        value, end = _DECODER.raw_decode(window, start - origin)
+    except RecursionError:
+        raise _too_deep(text, start) from None
+    except json.JSONDecodeError as error:
+        ran_out = error.msg.startswith("Unterminated") or _UNFINISHED_WORD.fullmatch(
+            window, error.pos
+        )
+        if not ran_out:
+            raise _not_json(text, origin + error.pos, error.msg.removesuffix(" at")) from None
+        raise cut_off() if origin + len(window) == len(text) else _too_long(text, start) from None
+    except _Repeated as repeated:
+        raise Unsound(
+            "duplicate_key",
+            f"Line {_line(text, start)} has {repeated.args[0]!r:.60} twice in one object, "
+            "so two readers could see two different matches.",
+        ) from None
+    except ValueError:
+        raise _not_json(text, start, "a number is far too long") from None
+    end += origin
+    if end - start > LONGEST_OBJECT:
+        raise _too_long(text, start)
+    brackets = text.count("{", start, end) + text.count("[", start, end)
+    if brackets > DEEPEST and _is_too_deep(value):
+        raise _too_deep(text, start)
+    return value, end
+
+
+class _Repeated(Exception):
+    pass
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    value = dict(pairs)
+    if len(value) < len(pairs):
+        raise _Repeated(next(name for name, _ in pairs if value.pop(name, pairs) is pairs))
+    return value
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
+
+
+def _is_too_deep(value: Json) -> bool:
+    level: list[Any] = [value]
+    for _ in range(DEEPEST):
+        inside = (part for v in level for part in (v.values() if type(v) is dict else v))
+        level = [part for part in inside if type(part) in (dict, list)]
+        if not level:
+            return False
+    return True
+
+
+def _past(gap: re.Pattern[str], text: str, at: int) -> int:
+    found = gap.match(text, at)
+    return found.end() if found else at
+
+
+def _line(text: str, at: int) -> int:
+    return text.count("\n", 0, at) + 1
+
+
+def cut_off() -> Unreadable:
+    return Unreadable("cut_off", "It is cut off before the end of its seal. Download it again.")
+
+
+def _not_json(text: str, at: int, why: str) -> Unreadable:
+    return Unreadable(
+        "not_json",
+        f"Line {_line(text, at)} is not the JSON of an export: {why[0].lower()}{why[1:]}.",
+    )
+
+
+def _too_long(text: str, at: int) -> Unreadable:
+    return Unreadable(
+        "too_large",
+        f"The object at line {_line(text, at)} is over the limit of {LONGEST_OBJECT:,} characters.",
+    )
+
+
+def _too_deep(text: str, at: int) -> Unreadable:
+    return Unreadable(
+        "too_deep", f"The object at line {_line(text, at)} is nested over {DEEPEST} levels deep."
+    )

@@ -1,0 +1,76 @@
+"""What an audit found, for a program and for a person."""
+
+from collections.abc import Iterator
+
+from domain.codec import Json, encode, wire_name
+from domain.match.commands import ExtendClock
+from domain.phrases import counted, listed
+from service.audit.findings import Finding, Unsound
+from service.audit.verifier import Audit
+
+
+def failure(file: str, finding: Finding) -> Json:
+    return {
+        "file": file,
+        "verdict": "unsound" if isinstance(finding, Unsound) else "unreadable",
+        "code": finding.code,
+        "version": finding.version,
+        "detail": finding.detail,
+    }
+
+
+def success(file: str, audit: Audit) -> Json:
+    match, entries = audit.match, audit.entries
+    # Entropy sent with the first entry does not count: the seed was not yet committed to.
+    entropy_from = next((e.version for e in entries[1:] if e.entropy is not None), None)
+    return {
+        "file": file,
+        "verdict": "sound",
+        "match": match.table.id,
+        "game": match.game.id,
+        "status": wire_name(match.status),
+        "version": match.version,
+        "head": audit.head,
+        "commitment": match.table.commitment,
+        "result": match.result and encode(match.result),
+        "key": audit.signer,
+        "signer_checked": bool(audit.keys),
+        "seed_checked": audit.seed is not None,
+        "receipts_checked": sorted({receipt.version for receipt in audit.receipts}),
+        "entropy_from": entropy_from,
+        "clock_extensions": [e.version for e in entries if isinstance(e.command, ExtendClock)],
+    }
+
+
+def in_words(report: Json) -> Iterator[str]:
+    if report["verdict"] != "sound":
+        verdict = "NOT SOUND" if report["verdict"] == "unsound" else "cannot be read"
+        where = "" if report["version"] is None else f" at entry {report['version']}"
+        yield f"{report['file']}: {verdict}{where}. {report['detail']}"
+        return
+    verdict = "sound" if report["seed_checked"] else "sound as far as it can be checked"
+    facts = [report["match"], report["game"], report["status"], f"version {report['version']}"]
+    if result := report["result"]:
+        facts.append(f"scores {result['scores']}, ranks {result['ranks']}")
+    yield f"{report['file']}: {verdict}. {', '.join(facts)}."
+    yield from (f"  {note}" for note in _notes(report))
+
+
+def _notes(report: Json) -> Iterator[str]:
+    if report["signer_checked"]:
+        yield f"Signed by a key that you gave, {report['key']}."
+    else:
+        yield f"The signer was NOT checked. Pin it with --key; the file names {report['key']}."
+    if versions := report["receipts_checked"]:
+        yield f"It fits your {counted(len(versions), 'receipt')}, up to entry {versions[-1]}."
+    if not report["seed_checked"]:
+        yield (
+            "The match is unfinished, so its seed is withheld. The chain, the seal and the rules "
+            "were checked; the commitment, and that each draw came from the seed, were NOT."
+        )
+    elif report["entropy_from"] is None:
+        yield "No player added entropy after creation, so the operator could foresee every draw."
+    else:
+        yield f"Players' entropy is mixed into the draws from entry {report['entropy_from']} on."
+    if versions := report["clock_extensions"]:
+        yield f"The server extended a clock at entry {listed(map(str, versions))}."

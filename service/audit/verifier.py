@@ -1,0 +1,163 @@
+"""Checking an export: every hash computed again, and every command decided again."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from domain.chance import Chance, SeededChance, mix_entropy
+from domain.codec import Json, read_moment
+from domain.errors import Malformed, Refusal
+from domain.match.decide import decide_by
+from domain.match.entry import Entry, decoder_for
+from domain.match.evolve import evolve
+from domain.match.state import Match
+from domain.records import Command
+from service.audit import envelope
+from service.audit.difference import difference, shown
+from service.audit.export import HEADER, SEAL
+from service.audit.findings import Unreadable, Unsound
+from service.audit.premises import require_premises
+from service.audit.reading import cut_off
+from service.audit.seal import is_hex
+from service.store import chain
+from service.store.codec import encode_entry
+
+
+class Receipt(NamedTuple):
+    """A head that a client saw during play."""
+
+    version: int
+    hash: str
+
+
+class Audit:
+    """One export's check. After a finding, it holds the entries that passed before it."""
+
+    match: Match
+    """As the entries so far leave it. It is there once `entries` has one."""
+
+    def __init__(self, keys: Collection[str] = (), receipts: Collection[Receipt] = ()) -> None:
+        self.keys = keys
+        self.receipts = receipts
+        self.entries: list[Entry] = []
+        self.head = chain.NO_HEAD
+        self.seed: bytes | None = None
+        self.signer: str | None = None
+
+    def check(self, objects: Iterable[Json]) -> "Audit":
+        """Raises `Unsound` or `Unreadable`."""
+        for _ in self.steps(objects):
+            pass
+        return self
+
+    def steps(self, objects: Iterable[Json]) -> Iterator[Entry]:
+        """`check`, giving each entry as it passes."""
+        rest = iter(objects)
+        header = next(rest, {})
+        self.seed = envelope.seed_in(header)
+        for data in rest:
+            if data.get("type") == SEAL:
+                self._close(header, data)
+                _require_end(next(rest, None))
+                return
+            yield self._step(header, data)
+        raise cut_off()
+
+    def _step(self, header: Json, data: Json) -> Entry:
+        version = len(self.entries) + 1
+        try:
+            if type(data.get("version")) is not int or data["version"] != version:
+                found = shown(data.get("version"))
+                raise Unsound("out_of_order", f"An entry with version {found} is here.", version)
+            entry = self._decided(header, dict(data), version)
+        except Malformed as error:
+            raise Unsound("malformed", f"It is malformed: {error}.", version) from None
+        except Refusal as refusal:
+            detail = f"It is against the rules ({refusal.code}): {refusal.detail}"
+            raise Unsound("illegal", detail, version) from None
+        for receipt in self.receipts:
+            if receipt.version == version and receipt.hash != self.head:
+                detail = "Its hash is not the receipt's: up to here, this is another history."
+                raise Unsound("wrong_receipt", detail, version)
+        evolve(self.match, entry)
+        self.entries.append(entry)
+        return entry
+
+    def _decided(self, header: Json, data: Json, version: int) -> Entry:
+        draws = None if self.seed else _RecordedDraws(data.pop("draws", None))
+        body = self._linked(data, version)
+        if version == 1:
+            self.match = envelope.match_before(data, header, self.seed)
+        match, claimed = self.match, _claimed(self.match, data)
+        require_premises(match, claimed)
+        pool = mix_entropy(match.entropy_pool, claimed.entropy)
+        chance: Chance = draws or SeededChance(self.seed or b"", version, pool)
+        entry = decide_by(chance, match, claimed.seat, claimed.command, claimed.at, claimed.entropy)
+        # Byte for byte, so no field can be extra, missing, or spelt another way.
+        right = encode_entry(entry)
+        if chain.canonical(right) != body:
+            wrong = difference(data, right, "deciding the command again gives")
+            raise Unsound("wrong_events", f"It is not what the rules give: {wrong}", version)
+        if draws and draws.left:
+            raise Malformed("draws: there are more than the command makes")
+        return entry
+
+    def _linked(self, data: Json, version: int) -> bytes:
+        """Takes the hash out of `data`, and moves the head on to it."""
+        claimed = data.pop("hash", None)
+        if self.seed:
+            salt = chain.salt(self.seed, version)
+        elif is_hex(data.get("salt"), 32):
+            salt = bytes.fromhex(data.pop("salt"))
+        else:
+            raise Malformed("the header has no seed, and this entry has no salt")
+        try:
+            body = chain.canonical(data)
+        except TypeError:
+            raise Malformed("it holds a number or text that JSON cannot keep exactly") from None
+        self.head = chain.salted_link(self.head, salt, body)
+        if claimed != self.head:
+            raise Unsound("broken_chain", "It does not match its hash, so it was changed.", version)
+        return body
+
+    def _close(self, header: Json, seal: Json) -> None:
+        if not self.entries:
+            raise Unsound("out_of_order", "The seal is here, and no entry comes before it.", 1)
+        self.signer = envelope.signer(header, seal, self.match, self.head, self.keys)
+        for receipt in self.receipts:
+            if receipt.version > self.match.version:
+                detail = f"A receipt names it, but the export ends at {self.match.version}."
+                raise Unsound("wrong_receipt", detail, receipt.version)
+
+
+def _claimed(match: Match, data: Json) -> Entry:
+    """Without its events: only those that the rules give are ever applied."""
+    seat, entropy = data.get("seat"), data.get("entropy")
+    if not (seat is None or type(seat) is int):
+        raise Malformed("seat: expected a whole number or null")
+    if not (entropy is None or type(entropy) is str):
+        raise Malformed("entropy: expected text")
+    command = decoder_for(match.game).one_of(Command, data.get("command"))
+    return Entry(data["version"], read_moment(data.get("at")), seat, command, (), entropy)
+
+
+def _require_end(following: Json | None) -> None:
+    if following is None:
+        return
+    if following.get("type") == HEADER:
+        raise Unreadable("not_an_export", "It holds several exports. Give each a file of its own.")
+    raise Unsound("wrong_seal", "Something follows the seal, which must come last.")
+
+
+class _RecordedDraws:
+    """Stands in for the seed, which an unfinished match's export withholds."""
+
+    def __init__(self, outcomes: Any) -> None:
+        if type(outcomes) is not list:
+            raise Malformed("the header has no seed, and this entry has no draws")
+        self.left = outcomes[::-1]
+
+    def below(self, bound: int) -> int:
+        outcome = self.left.pop() if self.left else None
+        if type(outcome) is not int or not 0 <= outcome < bound:
+            raise Malformed(f"draws: the command needs one from 0 to {bound - 1}")
+        return outcome

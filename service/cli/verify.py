@@ -1,0 +1,69 @@
+import json
+import re
+from collections import Counter
+
+import click
+
+from domain.phrases import counted
+from service.audit import report
+from service.audit.findings import Finding
+from service.audit.verifier import Audit, Receipt
+from service.cli import export_files
+from service.cli.terminal import Progress, say
+
+_RECEIPT = re.compile(r"([1-9][0-9]{0,15}):([0-9a-f]{64})")
+_ENTRIES_BETWEEN_NEWS = 100
+
+
+def _receipts(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[Receipt]:
+    found = [_RECEIPT.fullmatch(text.strip().lower()) for text in given]
+    if not all(found):
+        raise click.BadParameter("Give a match's `version`, a colon, and its 64-digit `head`.")
+    return [Receipt(int(parts[1]), parts[2]) for parts in found if parts]
+
+
+@click.command("verify")
+@export_files.paths
+@export_files.keys
+@click.option(
+    "--receipt",
+    "receipts",
+    multiple=True,
+    callback=_receipts,
+    metavar="VERSION:HASH",
+    help="A head that a client saw during play, which the export must hold. Repeatable.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
+@export_files.max_size
+def command(
+    paths: tuple[str, ...], keys: set[str], receipts: list[Receipt], as_json: bool, max_size: int
+) -> int:
+    """Check exports, with no server and no network.
+
+    It computes the hash chain again, checks the seed and the seal, and decides every command again.
+    The exit status is 0 if all are sound, 1 if one is not, and 2 if one cannot be read.
+    """
+    files, verdicts, entries = export_files.ExportFiles(paths), Counter[str](), 0
+    with Progress() as progress:
+        for path in files:
+            audit = Audit(keys, receipts)
+            try:
+                for _ in audit.steps(export_files.objects_in(path, max_size)):
+                    entries += 1
+                    if entries % _ENTRIES_BETWEEN_NEWS == 0:
+                        progress(f"Checking file {verdicts.total() + 1:,}, entry {entries:,}")
+                found = report.success(path, audit)
+            except Finding as finding:
+                found = report.failure(path, finding)
+            verdicts[found["verdict"]] += 1
+            progress.clear()
+            for line in [json.dumps(found)] if as_json else report.in_words(found):
+                say(line)
+    if not as_json and verdicts.total() > 1:
+        say(
+            f"{verdicts.total()} files: {verdicts['sound']} sound, {verdicts['unsound']} not "
+            f"sound, {verdicts['unreadable']} unreadable."
+        )
+    if files.passed_over:
+        click.echo(f"Passed over {counted(files.passed_over, 'other file')}.", err=True)
+    return 2 if verdicts["unreadable"] else 1 if verdicts["unsound"] else 0
