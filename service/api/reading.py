@@ -76,7 +76,8 @@ def _raw_body() -> bytes:
                 part := request.stream.read(LARGEST_BODY + 1 - len(raw))
             ):
                 raw += part
-        except OSError:
+        except Exception:
+            # Each WSGI server has errors of its own for this.
             raise _not_json("was cut off, or its chunks are malformed") from None
         if len(raw) < (request.content_length or 0):
             raise _not_json("is shorter than its Content-Length")

@@ -34,6 +34,10 @@ class TablePlan:
     rematch_of: str | None = None
 
 
+def new_seed() -> bytes:
+    return secrets.token_bytes(32)
+
+
 class Actions:
     def __init__(self, handler: CommandHandler, players: Players, now: Now) -> None:
         self._handler = handler
@@ -56,7 +60,7 @@ class Actions:
         entropy: str | None,
         receipt: Receipt | None,
     ) -> Accepted:
-        seed, now = secrets.token_bytes(32), self._now()
+        seed, now = new_seed(), self._now()
         table = Table(
             id=match_id,
             game=plan.game.id,

@@ -1,0 +1,70 @@
+import pytest
+
+from tests.harness import ME, OPEN, Client
+
+
+def test_signing_up_gives_a_token_that_is_stored_only_as_a_hash(conche):
+    ada = conche.sign_up("  Ada ")
+    assert ada.get("/v1/me") == {"id": ada.id, "name": "Ada"}
+    second = ada.post("/v1/me/tokens", key="k", expect=201)["token"]
+    stored = repr(conche.contents())
+    assert ada.id in stored
+    assert ada.token[-32:] not in stored
+    assert second[-32:] not in stored
+
+
+def test_names_need_not_be_unique(conche):
+    assert conche.sign_up("Ada").id != conche.sign_up("Ada").id
+
+
+@pytest.mark.parametrize("name", ["<img src=x onerror=alert(1)>", "Zoë 🍫", "👩‍🍳", "李", "x" * 64])
+def test_a_name_comes_back_as_it_was_typed(conche, name):
+    assert conche.sign_up(name).get("/v1/me")["name"] == name
+
+
+def test_a_new_name_shows_in_matches_and_never_enters_the_log(conche):
+    ada = conche.sign_up("Ada Lovelace")
+    match = ada.create(ME, OPEN, visibility="public")
+    assert ada.call("PATCH", "/v1/me", {"name": "Countess"})["name"] == "Countess"
+    assert conche.nobody.view(match)["seats"][0]["player"]["name"] == "Countess"
+    assert "Lovelace" not in repr(conche.contents())
+
+
+def test_each_device_has_a_token_that_can_be_revoked(conche):
+    ada = conche.sign_up()
+    conche.clock.advance(1)
+    made = ada.post("/v1/me/tokens", {"label": "Phone"}, expect=201)
+    phone = Client(conche, made["token"])
+    listed = phone.get("/v1/me/tokens")["items"]
+    assert [(t["label"], t["current"]) for t in listed] == [(None, False), ("Phone", True)]
+    path = f"/v1/me/tokens/{made['id']}"
+    conche.sign_up("Eve").call("DELETE", path, expect=(404, "token_not_found"))
+    assert phone.get("/v1/me")["id"] == ada.id
+    ada.call("DELETE", path, expect=204)
+    phone.get("/v1/me", expect=(401, "invalid_token"))
+    assert ada.get("/v1/me")["id"] == ada.id
+
+
+def test_tokens_are_listed_in_pages(conche):
+    ada = conche.sign_up()
+    for _ in range(4):
+        ada.post("/v1/me/tokens", expect=201)
+    first = ada.get("/v1/me/tokens?limit=3")
+    rest = ada.get(f"/v1/me/tokens?limit=3&cursor={first['next']}")
+    assert first["items"] + rest["items"] == ada.get("/v1/me/tokens")["items"]
+    assert (len(rest["items"]), rest["next"]) == (2, None)
+
+
+@pytest.mark.parametrize("path", ["/v1/games", "/v1/matches", "/v1/me", "/v1/matches/m_x"])
+def test_a_wrong_token_is_never_treated_as_a_spectator(conche, path):
+    ada, ben = conche.sign_up(), conche.sign_up("Ben")
+    borrowed = ada.token[:-32] + ben.token[-32:]
+    for header in (f"Bearer {borrowed}", "Bearer", "", ada.token, "Basic abc", "Bearer é"):
+        response = conche.nobody.send("GET", path, headers={"Authorization": header})
+        assert (response.status_code, response.json["code"]) == (401, "invalid_token")
+        assert response.headers["WWW-Authenticate"] == "Bearer"
+
+
+def test_without_the_setting_there_is_no_operator(conche):
+    conche.operator.get("/v1/games")
+    conche.another(admin_token=None).operator.get("/v1/games", expect=401)
