@@ -20,6 +20,8 @@ tags:
   description: The games on offer.
 - name: matches
   description: Setting up, finding, reading and playing matches.
+- name: streams
+  description: 'Server-sent events: a match''s moves, and a person''s notifications.'
 - name: audit
   description: Exports, the keys that sign them, and the operator's list of matches.
 - name: health
@@ -1167,7 +1169,8 @@ paths:
       tags:
       - matches
       summary: Read a match's log
-      description: Every viewer gets every entry, with the secrets taken out of its events.
+      description: Every viewer gets every entry, with the secrets taken out of its events. With `wait`,
+        this is a long poll.
       security:
       - token: []
       - {}
@@ -1207,6 +1210,16 @@ paths:
           default: 1000
           minimum: 1
           maximum: 1000
+        required: false
+      - in: query
+        name: wait
+        description: Hold the request up to this many seconds, until there is an entry to return. A match
+          that is over answers at once.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 60
         required: false
       responses:
         '200':
@@ -1338,6 +1351,331 @@ paths:
         '422':
           description: '`match_over`: the rematch was called off before you joined it. `idempotency_key_reused`:
             the key came with another body before.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /v1/matches/{match_id}/stream:
+    get:
+      operationId: stream_match
+      tags:
+      - streams
+      summary: Follow a match
+      description: 'Each event''s `id` is a version, and its `data` is a `Move`: that entry, and the match
+        just after it. The stream closes after the last entry, and when the caller may no longer see the
+        match.'
+      security:
+      - token: []
+      - {}
+      parameters:
+      - name: match_id
+        in: path
+        description: The match's id.
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: ticket
+        description: In place of the `Authorization` header.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: after
+        description: Skip up to this version. `Last-Event-ID` overrides it.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 9007199254740991
+        required: false
+      - in: header
+        name: Last-Event-ID
+        description: The last version that the client has. A browser sends it itself.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        required: false
+      responses:
+        '200':
+          description: Server-sent events. The schema is that of each event's `data`.
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/Move'
+        '204':
+          description: The match is over, and the client has every entry. A browser stops reconnecting.
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`invalid_ticket`: it has expired, is for another stream, or its token was revoked.
+            `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`match_not_found`: there is no such match, or it is private and not yours.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /v1/matches/{match_id}/stream/tickets:
+    post:
+      operationId: create_match_ticket
+      tags:
+      - streams
+      summary: Get a ticket for a match's stream
+      description: For a browser's `EventSource`, which cannot send a header. It lasts five minutes.
+      security:
+      - token: []
+      parameters:
+      - name: match_id
+        in: path
+        description: The match's id.
+        required: true
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for each request, and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TicketRequest'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Ticket'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` if this is the answer to an earlier request with the same key.'
+              schema:
+                type: string
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`match_not_found`: there is no such match, or it is private and not yours.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`: over 64 KB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`idempotency_key_reused`: the key came with another body before.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /v1/me/stream:
+    get:
+      operationId: stream_notifications
+      tags:
+      - streams
+      summary: Follow the caller's notifications
+      description: It needs a token or a ticket. It opens with a `turn.started` or `match.invited` for
+        each match that waits for the caller. Each event's `data` is a `Notification`, and its `id` is
+        the same whenever that news is told.
+      security:
+      - token: []
+      - {}
+      parameters:
+      - in: query
+        name: ticket
+        description: In place of the `Authorization` header.
+        schema:
+          type: string
+        required: false
+      responses:
+        '200':
+          description: Server-sent events. The schema is that of each event's `data`.
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/Notification'
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required`. `invalid_ticket`: it has expired, is for another stream, or
+            its token was revoked. `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`not_a_player`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /v1/me/stream/tickets:
+    post:
+      operationId: create_notifications_ticket
+      tags:
+      - streams
+      summary: Get a ticket for the caller's notifications
+      description: For a browser's `EventSource`, which cannot send a header. It lasts five minutes.
+      security:
+      - token: []
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for each request, and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TicketRequest'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Ticket'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` if this is the answer to an earlier request with the same key.'
+              schema:
+                type: string
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`: over 64 KB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`idempotency_key_reused`: the key came with another body before.'
           content:
             application/problem+json:
               schema:
@@ -6891,6 +7229,77 @@ components:
       - id
       - label
       - token
+    Notification:
+      description: News of one match, for one person.
+      type: object
+      properties:
+        type:
+          type: string
+          description: What happened. Ignore a type that you do not know.
+          enum:
+          - match.invited
+          - match.started
+          - turn.started
+          - turn.reminder
+          - match.finished
+        timestamp:
+          type: string
+          format: date-time
+          description: When it happened.
+        data:
+          description: Which match, and for whom.
+          $ref: '#/components/schemas/NotificationData'
+      required:
+      - data
+      - timestamp
+      - type
+      examples:
+      - type: turn.started
+        timestamp: '2027-01-09T18:00:35.000Z'
+        data:
+          match: m_c7wbn3xa5de4kqzr2mht
+          game: chocolatiers
+          version: 8
+          status: active
+          deadline: '2027-01-10T18:00:35.000Z'
+          player: p_4kqzr2mhtc7wbn3xa5de
+          url: https://conche.example/m/m_c7wbn3xa5de4kqzr2mht
+    NotificationData:
+      description: Which match, and for whom. It never holds a secret of the game.
+      type: object
+      properties:
+        match:
+          type: string
+          description: The match's id.
+        game:
+          type: string
+          description: The game's id.
+        version:
+          type: integer
+          description: The match's version when the notification was made.
+        status:
+          description: Its status then. `match.finished` may have `aborted`.
+          $ref: '#/components/schemas/Status'
+        deadline:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the time for that turn runs out.
+        player:
+          type: string
+          description: The id of the person whom it is for.
+        url:
+          type: string
+          description: The match's page in the browser client.
+      required:
+      - deadline
+      - game
+      - match
+      - player
+      - status
+      - url
+      - version
     Occupant:
       description: Who has a seat. The log holds ids and never names, so that a person can be erased.
       type: object
@@ -7196,6 +7605,31 @@ components:
       - rules_version
       - seats
       - visibility
+    Ticket:
+      description: Opens one stream, as the caller, any number of times until it expires.
+      type: object
+      properties:
+        ticket:
+          type: string
+          description: Send it as the stream's `?ticket=`.
+        url:
+          type: string
+          description: The stream's path with the ticket, ready for `EventSource`.
+        expires_at:
+          type: string
+          format: date-time
+          description: A stream that is open by then stays open.
+      required:
+      - expires_at
+      - ticket
+      - url
+    TicketRequest:
+      description: Asks for a ticket. It has no fields.
+      type: object
+      properties: {}
+      additionalProperties: false
+      examples:
+      - {}
     Token:
       description: One device's access.
       type: object

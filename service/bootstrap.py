@@ -6,16 +6,22 @@ from redis import Redis
 
 from service.accounts.accounts import Accounts
 from service.clock import Now, wall_clock
-from service.config import Settings, SetupError
+from service.config import DEFAULT_PUBLIC_URL, Settings, SetupError
 from service.matches.actions import Actions
 from service.matches.handler import CommandHandler
 from service.matches.queries import Queries
 from service.matches.rematch import Rematches
 from service.matches.snapshots import Snapshots
+from service.notify.hub import Hub
+from service.notify.match_streams import MatchStreams
+from service.notify.my_streams import MyStreams
+from service.notify.tickets import Tickets
+from service.store.changes import Changes
 from service.store.commit import Committer
 from service.store.connection import connect
 from service.store.due import DueWork
 from service.store.log import MatchLog
+from service.store.notices import Feeds
 from service.store.players import Players
 from service.store.projections import Projections
 from service.store.queues import Queues
@@ -45,6 +51,10 @@ class Services:
     keyring: Keyring
     exports: Exports
     erasure: Erasure
+    hub: Hub
+    tickets: Tickets
+    match_streams: MatchStreams
+    my_streams: MyStreams
 
 
 def store_urls(settings: Settings) -> tuple[str, str]:
@@ -70,6 +80,8 @@ def wire(settings: Settings, store: Redis, queue_store: Redis, now: Now = wall_c
     projections = Projections(store)
     queries = Queries(snapshots, projections, players)
     keyring = Keyring(SigningKeys(store, committer), now)
+    hub = Hub(Changes(store), Feeds(store))
+    public_url = settings.public_url or DEFAULT_PUBLIC_URL
     return Services(
         settings=settings,
         now=now,
@@ -88,4 +100,8 @@ def wire(settings: Settings, store: Redis, queue_store: Redis, now: Now = wall_c
         keyring=keyring,
         exports=Exports(queries, log, keyring),
         erasure=Erasure(players, projections, snapshots, handler, now),
+        hub=hub,
+        tickets=Tickets(players, committer, now),
+        match_streams=MatchStreams(hub, log, snapshots, queries, players, settings.cached_matches),
+        my_streams=MyStreams(hub, projections, snapshots, players, public_url),
     )

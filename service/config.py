@@ -1,9 +1,12 @@
 """The settings, read once from the environment."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
+
+DEFAULT_PUBLIC_URL = "http://127.0.0.1:8000"
 
 
 class SetupError(Exception):
@@ -21,6 +24,7 @@ class Settings:
     redis_url: str | None = field(default=None, repr=False)
     queue_url: str | None = field(default=None, repr=False)
     admin_token: str | None = field(default=None, repr=False)
+    public_url: str | None = None
     cached_matches: int = 2000
     store_timeout_ms: int = 3000
     api_processes: int = field(default_factory=_default_processes)
@@ -33,6 +37,7 @@ class Settings:
             redis_url=_store_url(environ, "CONCHE_REDIS_URL"),
             queue_url=_store_url(environ, "CONCHE_QUEUE_URL"),
             admin_token=_token(environ, "CONCHE_ADMIN_TOKEN"),
+            public_url=_public_url(environ, "CONCHE_PUBLIC_URL"),
             cached_matches=_number(
                 environ, "CONCHE_CACHED_MATCHES", defaults.cached_matches, 1, 10_000_000
             ),
@@ -75,6 +80,17 @@ def _store_url(environ: Mapping[str, str], name: str) -> str | None:
             "rediss://host:6379/0 or unix:///path/to/socket."
         )
     return url
+
+
+def _public_url(environ: Mapping[str, str], name: str) -> str | None:
+    url = environ.get(name, "").strip().rstrip("/")
+    host = r"([\w.-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?"
+    if url and not re.fullmatch(rf"https?://{host}(/[\w.~%-]+)*", url, re.ASCII | re.IGNORECASE):
+        raise SetupError(
+            f"{name} is not an address to put in links; write it as https://conche.example, in "
+            "ASCII, with no password, query or fragment."
+        )
+    return url or None
 
 
 def _token(environ: Mapping[str, str], name: str) -> str | None:

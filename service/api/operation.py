@@ -20,6 +20,7 @@ from service.bootstrap import Services
 from service.store.commit import RequestKey
 
 PREFIX = "/v1"
+EVENT_STREAM = "text/event-stream"
 
 
 class Token(Enum):
@@ -66,6 +67,12 @@ class Operation:
     responds: type[Schema] | None = None
     media_type: str | None = None
     """Of a body that is text other than JSON. The route returns a `Response`."""
+    streams: type[Schema] | None = None
+    """What each server-sent event's `data` holds."""
+    ends: str | None = None
+    """When a stream answers 204."""
+    headers: type[Schema] | None = None
+    """Those that the route reads for itself."""
     refusals: Mapping[int, str] = field(default_factory=dict)
     """By status, beyond those that any route can give."""
     etag: bool = False

@@ -49,4 +49,5 @@ class HttpServer(BaseApplication):  # type: ignore[misc]
         services = bootstrap(Settings.from_environment())
         app = create_app(services)
         start_pulse(services.uptime, services.now)
+        app.extensions["end_streams"] = services.hub.close
         return app

@@ -3,6 +3,7 @@
 import os
 import socket
 import time
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -45,6 +46,7 @@ class HttpWorker(GeventWorker):  # type: ignore[misc]
             self.notify()
             gevent.sleep(_TICK_SECONDS)
         server.close()
+        self.wsgi.extensions["end_streams"]()
         deadline = time.monotonic() + DRAIN_SECONDS
         while self._requests_under_way and time.monotonic() < deadline:
             gevent.sleep(_TICK_SECONDS)
@@ -61,5 +63,11 @@ class HttpWorker(GeventWorker):  # type: ignore[misc]
             if getattr(request.body.reader, "length", True):
                 linger(client)
             raise
+        except TimeoutError:
+            # A stream's reader has stalled. It can resume, and gunicorn need not log it.
+            raise StopIteration from None
         finally:
+            # A stream sets a timeout, which must not reach the connection's next request.
+            with suppress(OSError):
+                client.settimeout(None)
             self._requests_under_way -= 1

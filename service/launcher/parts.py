@@ -15,19 +15,25 @@ _GRACE_SECONDS = 3.0
 def api_part(store_url: str, settings: Settings, listener: socket.socket) -> Part:
     descriptor = listener.fileno()
     arguments = ("api", str(descriptor), str(settings.api_processes))
-    return _part("API", store_url, *arguments, inherits=(descriptor,))
+    return _part("API", store_url, settings, *arguments, inherits=(descriptor,))
 
 
-def crew_part(store_url: str) -> Part:
-    return _part("crew of workers", store_url, "crew")
+def crew_part(store_url: str, settings: Settings) -> Part:
+    return _part("crew of workers", store_url, settings, "crew")
 
 
-def _part(name: str, store_url: str, *arguments: str, inherits: tuple[int, ...] = ()) -> Part:
+def _part(
+    name: str, store_url: str, settings: Settings, *arguments: str, inherits: tuple[int, ...] = ()
+) -> Part:
     # The URL travels in the environment: any user can read a command line.
     launch = partial(
         TetheredProcess,
         python_command("service.launcher.child", *arguments),
-        env={**python_environment(), "CONCHE_REDIS_URL": store_url},
+        env={
+            **python_environment(),
+            "CONCHE_REDIS_URL": store_url,
+            "CONCHE_PUBLIC_URL": settings.public_url or "",
+        },
         pass_fds=inherits,
     )
     return Part(name, launch, _GRACE_SECONDS)

@@ -3,6 +3,7 @@
 import logging
 import socket
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 def run_everything(settings: Settings, host: str, port: int, data: Path | None) -> None:
     with ExitStack() as stack:
         listener = stack.enter_context(open_listener(host, port))
+        settings = _linking_to(listener, settings)
         if settings.redis_url is None:
             folder = DataFolder(data)
             lock = stack.enter_context(folder.hold())
@@ -36,21 +38,25 @@ def run_everything(settings: Settings, host: str, port: int, data: Path | None) 
                 log.warning("CONCHE_REDIS_URL is set, so no matches are kept in %s.", data)
             store_url, whereabouts = settings.redis_url, printable_url(settings.redis_url)
             supervisor = stack.enter_context(Supervisor())
-        parts = [api_part(store_url, settings, listener), crew_part(store_url)]
+        parts = [api_part(store_url, settings, listener), crew_part(store_url, settings)]
         _run(supervisor, settings, parts, whereabouts, listener)
 
 
 def run_api(settings: Settings, host: str, port: int) -> None:
     store_url = _outside_store_url(settings)
     with open_listener(host, port) as listener, Supervisor() as supervisor:
-        parts = [api_part(store_url, settings, listener)]
+        parts = [api_part(store_url, _linking_to(listener, settings), listener)]
         _run(supervisor, settings, parts, printable_url(store_url), listener)
 
 
 def run_workers(settings: Settings) -> None:
     store_url = _outside_store_url(settings)
     with Supervisor() as supervisor:
-        _run(supervisor, settings, [crew_part(store_url)], printable_url(store_url))
+        _run(supervisor, settings, [crew_part(store_url, settings)], printable_url(store_url))
+
+
+def _linking_to(listener: socket.socket, settings: Settings) -> Settings:
+    return replace(settings, public_url=settings.public_url or url_of(listener))
 
 
 def _outside_store_url(settings: Settings) -> str:

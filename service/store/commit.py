@@ -94,13 +94,14 @@ class Committer:
 
         The first write must be one that adds data: a full store refuses only that one.
         """
-        any_key, field = writes[0][1], b""
+        field = b""
         if receipt:
             field = receipt.request.digest
             stored = receipt.request.fingerprint + note.encode()
             writes = [*writes, ("HSET", receipt.key, field, stored)]
             if receipt.lifetime_s:
                 writes.append(("EXPIRE", receipt.key, receipt.lifetime_s))
+        any_key = writes[0][1]
         kind, guarded, expected = guard or ("", any_key, "")
         names = [receipt.key if receipt else any_key, guarded]
         arguments: list[Argument] = [field, kind, expected, *publish]

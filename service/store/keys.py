@@ -47,6 +47,10 @@ def due(partition: int) -> str:
     return in_partition(partition, "due")
 
 
+def feed(partition: int) -> str:
+    return in_partition(partition, "notices")
+
+
 def probe(partition: int) -> str:
     return in_partition(partition, "probe")
 

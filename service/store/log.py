@@ -14,6 +14,7 @@ from service.store import chain, keys, projections
 from service.store.codec import encode_entry
 from service.store.commit import Argument, Committer, Guard, Receipt, Write
 from service.store.due import AT_ONCE, LEASE_MS, Work, work_for
+from service.store.notices import feed_writes, notices_between
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +81,7 @@ class MatchLog:
                 cast(Write, ("XADD", keys.log(match_id), f"{entry.version}-0", *fields)),
                 *_projection_writes(earlier, after.match),
                 *due_writes,
+                *feed_writes(notices_between(before.match, after.match)),
             ],
             guard=Guard("head", keys.log(match_id), before.head),
             receipt=receipt,

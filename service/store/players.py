@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 from redis import Redis
@@ -25,6 +25,17 @@ class Player:
 def _token_field(token: str) -> str:
     # A token has 160 random bits, so a quick unsalted hash is enough.
     return _TOKEN + hashlib.sha256(token.encode()).hexdigest()
+
+
+class TokenRef(NamedTuple):
+    """Where a token is noted. It shows whether the token still holds, and cannot stand for it."""
+
+    player: str
+    field: str
+
+    @classmethod
+    def of(cls, player_id: str, token: str) -> "TokenRef":
+        return cls(player_id, _token_field(token))
 
 
 class Players:
@@ -63,11 +74,14 @@ class Players:
 
     def holder(self, player_id: str, token: str) -> tuple[Player, str] | None:
         """The person and the token's id, if the token is theirs."""
-        found: Any = self._redis.hmget(keys.player(player_id), ["name", _token_field(token)])
+        return self.holder_of(TokenRef.of(player_id, token))
+
+    def holder_of(self, token: TokenRef) -> tuple[Player, str] | None:
+        found: Any = self._redis.hmget(keys.player(token.player), ["name", token.field])
         name, device = found
         if name is None or device is None:
             return None
-        return Player(player_id, name.decode()), orjson.loads(device)["id"]
+        return Player(token.player, name.decode()), orjson.loads(device)["id"]
 
     def names(self, player_ids: Iterable[str]) -> dict[str, str]:
         """Of those who exist."""
@@ -81,10 +95,16 @@ class Players:
     def devices(self, player_id: str) -> list[Json]:
         return list(self._devices(player_id).values())
 
+    def tokens(self, player_id: str) -> list[TokenRef]:
+        return [TokenRef(player_id, field) for field in self._devices(player_id)]
+
     def revoke(self, player_id: str, token_id: str) -> bool:
         for field, device in self._devices(player_id).items():
             if device["id"] == token_id:
-                return bool(self._redis.hdel(keys.player(player_id), field))
+                revoked = self._redis.hdel(keys.player(player_id), field)
+                # So that its streams close at once.
+                self._redis.publish(keys.MOVED_CHANNEL, player_id)
+                return bool(revoked)
         return False
 
     def _devices(self, player_id: str) -> dict[str, Json]:

@@ -134,9 +134,10 @@ def send_command(call: Call, match_id: str) -> Reply:
 def list_events(call: Call, match_id: str) -> Json:
     """Read a match's log
 
-    Every viewer gets every entry, with the secrets taken out of its events.
+    Every viewer gets every entry, with the secrets taken out of its events. With `wait`, this is a
+    long poll.
     """
-    return call.services.queries.events(match_id, call.caller, **call.query)
+    return call.services.match_streams.poll(match_id, call.caller, **call.query)
 
 
 @routes(

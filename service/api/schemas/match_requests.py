@@ -150,6 +150,15 @@ class MatchQuery(ViewerQuery):
 class EventsQuery(ViewerQuery):
     after = Digits(0, LARGEST_INTEGER, **about("Skip up to this version.", load_default=0))
     limit = Digits(1, 1000, **about("The most entries to return.", load_default=1000))
+    wait = Digits(
+        0,
+        60,
+        **about(
+            "Hold the request up to this many seconds, until there is an entry to return. "
+            "A match that is over answers at once.",
+            load_default=0,
+        ),
+    )
 
 
 class MatchListQuery(page_query(POSITION)):  # type: ignore[misc]

@@ -7,7 +7,7 @@ from apispec import APISpec
 
 from domain.codec import Json
 from service.api.app import ROUTES
-from service.api.operation import Operation, Token
+from service.api.operation import EVENT_STREAM, Operation, Token
 from service.api.problems import MEDIA_TYPE
 from service.api.reading import LARGEST_BODY, LONGEST_KEY
 from service.api.schemas.problem import Problem
@@ -74,6 +74,8 @@ def _parameters(operation: Operation) -> list[Json]:
         for name in re.findall(r"{(\w+)}", operation.path)
     ]
     found.append({"in": "query", "schema": operation.query})
+    if operation.headers:
+        found.append({"in": "header", "schema": operation.headers})
     if operation.method == "POST":
         key = _text(
             "Any text that is new for each request, and the same for its retries.",
@@ -95,6 +97,11 @@ def _successes(operation: Operation) -> Json:
     if operation.method == "POST":
         replayed = _text("`true` if this is the answer to an earlier request with the same key.")
         success["headers"] = {"Idempotent-Replayed": replayed}
+    if operation.streams:
+        success["description"] = "Server-sent events. The schema is that of each event's `data`."
+        success["content"] = {EVENT_STREAM: {"schema": operation.streams}}
+    if operation.ends:
+        return {str(operation.status): success, "204": {"description": operation.ends}}
     if not operation.etag:
         return {str(operation.status): success}
     success["headers"] = {"ETag": _text("Names this response, for `If-None-Match`.")}

@@ -1,0 +1,119 @@
+"""Server-sent events, and tickets for them."""
+
+from collections.abc import Iterator
+
+from flask import Response, request
+
+from domain.codec import write_moment
+from service.api import reading
+from service.api.operation import EVENT_STREAM, PREFIX, Call, Reply, Routes, Token
+from service.api.routes.matches import NOT_YOURS
+from service.api.schemas import notifications as schemas
+from service.api.schemas.matches import Move
+from service.notify.tickets import MY_STREAM
+
+routes = Routes("streams", "Server-sent events: a match's moves, and a person's notifications.")
+
+STALLED_READER_S = 30
+
+_BAD_TICKET = "`invalid_ticket`: it has expired, is for another stream, or its token was revoked."
+_RESUMPTION = schemas.Resumption()
+
+
+@routes(
+    "GET",
+    "/matches/{match_id}/stream",
+    token=Token.OPTIONAL,
+    query=schemas.MatchStreamQuery,
+    headers=schemas.Resumption,
+    streams=Move,
+    ends="The match is over, and the client has every entry. A browser stops reconnecting.",
+    refusals={401: _BAD_TICKET, 404: NOT_YOURS},
+)
+def stream_match(call: Call, match_id: str) -> Response:
+    """Follow a match
+
+    Each event's `id` is a version, and its `data` is a `Move`: that entry, and the match just after
+    it. The stream closes after the last entry, and when the caller may no longer see the match.
+    """
+    reader = call.services.tickets.reader(call.caller, match_id, call.query.get("ticket"))
+    last = request.headers.get("Last-Event-ID", "").strip()
+    resumed = reading.checked(_RESUMPTION, {"Last-Event-ID": last}) if last else call.query
+    frames = call.services.match_streams.stream(match_id, reader, resumed["after"])
+    if frames is None:
+        finished = Response(status=204)
+        del finished.headers["Content-Type"]
+        return finished
+    return _event_stream(frames)
+
+
+@routes(
+    "POST",
+    "/matches/{match_id}/stream/tickets",
+    body=schemas.TicketRequest,
+    status=201,
+    responds=schemas.Ticket,
+    refusals={404: NOT_YOURS},
+    grants_token=True,
+)
+def create_match_ticket(call: Call, match_id: str) -> Reply:
+    """Get a ticket for a match's stream
+
+    For a browser's `EventSource`, which cannot send a header. It lasts five minutes.
+    """
+    call.services.queries.visible(match_id, call.caller)
+    return _ticket(call, match_id, f"/matches/{match_id}/stream")
+
+
+@routes(
+    "GET",
+    "/me/stream",
+    token=Token.OPTIONAL,
+    query=schemas.StreamQuery,
+    streams=schemas.Notification,
+    refusals={401: f"`token_required`. {_BAD_TICKET}", 403: "`not_a_player`."},
+)
+def stream_notifications(call: Call) -> Response:
+    """Follow the caller's notifications
+
+    It needs a token or a ticket. It opens with a `turn.started` or `match.invited` for each match
+    that waits for the caller. Each event's `data` is a `Notification`, and its `id` is the same
+    whenever that news is told.
+    """
+    reader = call.services.tickets.reader(call.caller, MY_STREAM, call.query.get("ticket"))
+    return _event_stream(call.services.my_streams.stream(reader))
+
+
+@routes(
+    "POST",
+    "/me/stream/tickets",
+    body=schemas.TicketRequest,
+    status=201,
+    responds=schemas.Ticket,
+    grants_token=True,
+)
+def create_notifications_ticket(call: Call) -> Reply:
+    """Get a ticket for the caller's notifications
+
+    For a browser's `EventSource`, which cannot send a header. It lasts five minutes.
+    """
+    return _ticket(call, MY_STREAM, "/me/stream")
+
+
+def _ticket(call: Call, stream: str, path: str) -> Reply:
+    ticket = call.services.tickets.issue(call.caller, stream, call.key)
+    body = {
+        "ticket": ticket.text,
+        "url": f"{PREFIX}{path}?ticket={ticket.text}",
+        "expires_at": write_moment(ticket.expires_at),
+    }
+    return Reply(body, ticket.replayed)
+
+
+def _event_stream(frames: Iterator[bytes]) -> Response:
+    if connection := request.environ.get("gunicorn.socket"):
+        # Otherwise a client that has stopped reading would hold its place for ever.
+        connection.settimeout(STALLED_READER_S)
+    # Both headers keep proxies from holding events back, to buffer or to compress them.
+    headers = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
+    return Response(frames, headers=headers, content_type=EVENT_STREAM, direct_passthrough=True)

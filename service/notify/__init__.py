@@ -1,0 +1,1 @@
+"""Telling people what has happened: streams, long polls and webhooks."""

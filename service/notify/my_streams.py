@@ -1,0 +1,80 @@
+"""One person's notifications, across all their matches."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from redis import RedisError
+
+from domain.codec import Json
+from service.matches.snapshots import Snapshots
+from service.notify.frames import OPENING, frame, streamed
+from service.notify.hub import Hub, Watch
+from service.notify.notifications import serve_notice
+from service.notify.tickets import Reader
+from service.store.notices import INVITED, TURN, Notice, invitees
+from service.store.players import Players
+from service.store.projections import Projections, matches_of, waiting_for
+
+_PAGE = 100
+
+
+class MyStreams:
+    def __init__(
+        self,
+        hub: Hub,
+        projections: Projections,
+        snapshots: Snapshots,
+        players: Players,
+        public_url: str,
+    ) -> None:
+        self._hub = hub
+        self._projections = projections
+        self._snapshots = snapshots
+        self._players = players
+        self._public_url = public_url
+
+    def stream(self, reader: Reader) -> Iterator[bytes]:
+        player = reader.identify(self._players).person.id
+        return self._frames(Watch(player, reader.token), reader)
+
+    def _frames(self, watch: Watch, reader: Reader) -> Iterator[bytes]:
+        # If the store fails before the opening is whole, the stream ends and the client retries.
+        with suppress(RedisError), self._hub.watching_notices(watch):
+            told: dict[tuple[str, str], int] = {}
+            yield OPENING + self._opening(watch.subject, told)
+            yield from streamed(watch, partial(self._news, watch, reader, told))
+
+    def _opening(self, player: str, told: dict[tuple[str, str], int]) -> bytes:
+        waiting = []
+        for summary in [*self._invitations(player), *self._listed(waiting_for(player))]:
+            match = self._snapshots.latest(summary["id"]).match
+            if match.person_to_act == player or player in invitees(match):
+                notice = Notice.of(TURN if match.person_to_act else INVITED, match, player)
+                if (notice.match, notice.type) not in told:
+                    told[notice.match, notice.type] = notice.version
+                    waiting.append(notice)
+        return self._framed(sorted(waiting, key=lambda notice: notice.at))
+
+    def _news(self, watch: Watch, reader: Reader, told: dict[tuple[str, str], int]) -> bytes:
+        notices = watch.unread[:]
+        reader.identify(self._players)
+        del watch.unread[: len(notices)]
+        # What happened while the opening was read is both in it and in the feed.
+        return self._framed([n for n in notices if n.version > told.get((n.match, n.type), 0)])
+
+    def _framed(self, notices: list[Notice]) -> bytes:
+        return b"".join(frame(n.id, serve_notice(n, self._public_url)) for n in notices)
+
+    def _invitations(self, player: str) -> Iterator[Json]:
+        for summary in self._listed(matches_of(player, "open")):
+            if any(s["kind"] == "invite" and s["player"] == player for s in summary["seats"]):
+                yield summary
+
+    def _listed(self, listing: str) -> Iterator[Json]:
+        cursor = None
+        while True:
+            summaries, cursor = self._projections.page(listing, _PAGE, cursor)
+            yield from summaries
+            if cursor is None:
+                return
