@@ -22,6 +22,8 @@ tags:
   description: Setting up, finding, reading and playing matches.
 - name: streams
   description: 'Server-sent events: a match''s moves, and a person''s notifications.'
+- name: webhooks
+  description: Notifications by HTTP, to a server of yours or to a chat.
 - name: audit
   description: Exports, the keys that sign them, and the operator's list of matches.
 - name: health
@@ -1697,6 +1699,796 @@ paths:
               description: Seconds to wait.
               schema:
                 type: string
+  /v1/webhooks:
+    post:
+      operationId: create_webhook
+      tags:
+      - webhooks
+      summary: Register a webhook
+      description: It gets the caller's notifications from now on. The operator's gets every player's.
+      security:
+      - token: []
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for each request, and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WebhookRequest'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewWebhook'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` if this is the answer to an earlier request with the same key.'
+              schema:
+                type: string
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`too_many_webhooks`: an owner may have 10.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`: over 64 KB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`webhook_url_invalid`, `webhook_url_not_https`, `webhook_host_unknown` or `webhook_address_not_public`.
+            `idempotency_key_reused`: the key came with another body before.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+    get:
+      operationId: list_webhooks
+      tags:
+      - webhooks
+      summary: List the caller's webhooks
+      description: Oldest first, and without their secrets.
+      security:
+      - token: []
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to return.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 100
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{17}-w_[a-z2-7]{20}$
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookPage'
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /v1/webhooks/{webhook_id}:
+    get:
+      operationId: get_webhook
+      tags:
+      - webhooks
+      summary: Get a webhook
+      security:
+      - token: []
+      parameters:
+      - name: webhook_id
+        in: path
+        description: The webhook's id.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`webhook_not_found`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+    patch:
+      operationId: change_webhook
+      tags:
+      - webhooks
+      summary: Change a webhook's types, or switch it off or on
+      security:
+      - token: []
+      parameters:
+      - name: webhook_id
+        in: path
+        description: The webhook's id.
+        required: true
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WebhookChange'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`webhook_not_found`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`: over 64 KB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+    delete:
+      operationId: delete_webhook
+      tags:
+      - webhooks
+      summary: Delete a webhook
+      description: Its delivery log goes with it, and what is pending is never sent.
+      security:
+      - token: []
+      parameters:
+      - name: webhook_id
+        in: path
+        description: The webhook's id.
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`webhook_not_found`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /v1/webhooks/{webhook_id}/rotate:
+    post:
+      operationId: rotate_webhook_secret
+      tags:
+      - webhooks
+      summary: Get a new secret
+      description: During the overlap each delivery carries a signature for the old secret too.
+      security:
+      - token: []
+      parameters:
+      - name: webhook_id
+        in: path
+        description: The webhook's id.
+        required: true
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for each request, and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WebhookRotationRequest'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookRotation'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` if this is the answer to an earlier request with the same key.'
+              schema:
+                type: string
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`webhook_not_found`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`: over 64 KB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`idempotency_key_reused`: the key came with another body before.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /v1/webhooks/{webhook_id}/test:
+    post:
+      operationId: test_webhook
+      tags:
+      - webhooks
+      summary: Send a test
+      description: One attempt at a `webhook.test`, whatever the webhook's types, and even if it is disabled.
+      security:
+      - token: []
+      parameters:
+      - name: webhook_id
+        in: path
+        description: The webhook's id.
+        required: true
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for each request, and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DeliveryRequest'
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QueuedDelivery'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` if this is the answer to an earlier request with the same key.'
+              schema:
+                type: string
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`webhook_not_found`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`: over 64 KB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`idempotency_key_reused`: the key came with another body before.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /v1/webhooks/{webhook_id}/deliveries:
+    get:
+      operationId: list_deliveries
+      tags:
+      - webhooks
+      summary: Read a webhook's delivery log
+      description: Newest first. It has all that are pending, and the last 200 others (10,000 for the
+        operator).
+      security:
+      - token: []
+      parameters:
+      - name: webhook_id
+        in: path
+        description: The webhook's id.
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: limit
+        description: The most items to return.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 100
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{13}-n_[a-z2-7]{20}$
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeliveryPage'
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`webhook_not_found`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /v1/webhooks/{webhook_id}/deliveries/{delivery_id}:
+    get:
+      operationId: get_delivery
+      tags:
+      - webhooks
+      summary: Get a delivery
+      security:
+      - token: []
+      parameters:
+      - name: webhook_id
+        in: path
+        description: The webhook's id.
+        required: true
+        schema:
+          type: string
+      - name: delivery_id
+        in: path
+        description: The delivery's id.
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delivery'
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`webhook_not_found` or `delivery_not_found`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /v1/webhooks/{webhook_id}/deliveries/{delivery_id}/redeliver:
+    post:
+      operationId: redeliver
+      tags:
+      - webhooks
+      summary: Send a delivery again
+      description: With the same `webhook-id` and a fresh run of retries, even if its turn has passed.
+      security:
+      - token: []
+      parameters:
+      - name: webhook_id
+        in: path
+        description: The webhook's id.
+        required: true
+        schema:
+          type: string
+      - name: delivery_id
+        in: path
+        description: The delivery's id.
+        required: true
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: Any text that is new for each request, and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DeliveryRequest'
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QueuedDelivery'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` if this is the answer to an earlier request with the same key.'
+              schema:
+                type: string
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required` or `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The token is the operator's, or a player's, and the route is for the other.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`webhook_not_found` or `delivery_not_found`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`: over 64 KB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`idempotency_key_reused`: the key came with another body before.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
   /v1/matches/{match_id}/export:
     get:
       operationId: export_match
@@ -2097,6 +2889,241 @@ paths:
               description: Seconds to wait.
               schema:
                 type: string
+webhooks:
+  match.invited:
+    post:
+      operationId: on_match_invited
+      tags:
+      - webhooks
+      summary: A seat is reserved for the player
+      security: []
+      parameters:
+      - name: webhook-id
+        in: header
+        description: The same for every attempt. Ignore one that you have handled.
+        required: true
+        schema:
+          type: string
+      - name: webhook-timestamp
+        in: header
+        description: When this attempt was signed, in seconds since 1970.
+        required: true
+        schema:
+          type: string
+      - name: webhook-signature
+        in: header
+        description: Standard Webhooks signatures, `v1,<base64>`, with spaces between them.
+        required: true
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Notification'
+      responses:
+        2XX:
+          description: Delivered.
+        '410':
+          description: Gone. The webhook is disabled.
+        default:
+          description: Tried again for about three days, and no sooner than any `Retry-After`.
+  match.started:
+    post:
+      operationId: on_match_started
+      tags:
+      - webhooks
+      summary: One of the player's matches has begun
+      security: []
+      parameters:
+      - name: webhook-id
+        in: header
+        description: The same for every attempt. Ignore one that you have handled.
+        required: true
+        schema:
+          type: string
+      - name: webhook-timestamp
+        in: header
+        description: When this attempt was signed, in seconds since 1970.
+        required: true
+        schema:
+          type: string
+      - name: webhook-signature
+        in: header
+        description: Standard Webhooks signatures, `v1,<base64>`, with spaces between them.
+        required: true
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Notification'
+      responses:
+        2XX:
+          description: Delivered.
+        '410':
+          description: Gone. The webhook is disabled.
+        default:
+          description: Tried again for about three days, and no sooner than any `Retry-After`.
+  turn.started:
+    post:
+      operationId: on_turn_started
+      tags:
+      - webhooks
+      summary: It is the player's turn
+      security: []
+      parameters:
+      - name: webhook-id
+        in: header
+        description: The same for every attempt. Ignore one that you have handled.
+        required: true
+        schema:
+          type: string
+      - name: webhook-timestamp
+        in: header
+        description: When this attempt was signed, in seconds since 1970.
+        required: true
+        schema:
+          type: string
+      - name: webhook-signature
+        in: header
+        description: Standard Webhooks signatures, `v1,<base64>`, with spaces between them.
+        required: true
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Notification'
+      responses:
+        2XX:
+          description: Delivered.
+        '410':
+          description: Gone. The webhook is disabled.
+        default:
+          description: Tried again for about three days, and no sooner than any `Retry-After`.
+  turn.reminder:
+    post:
+      operationId: on_turn_reminder
+      tags:
+      - webhooks
+      summary: A quarter of a long turn's time is left
+      security: []
+      parameters:
+      - name: webhook-id
+        in: header
+        description: The same for every attempt. Ignore one that you have handled.
+        required: true
+        schema:
+          type: string
+      - name: webhook-timestamp
+        in: header
+        description: When this attempt was signed, in seconds since 1970.
+        required: true
+        schema:
+          type: string
+      - name: webhook-signature
+        in: header
+        description: Standard Webhooks signatures, `v1,<base64>`, with spaces between them.
+        required: true
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Notification'
+      responses:
+        2XX:
+          description: Delivered.
+        '410':
+          description: Gone. The webhook is disabled.
+        default:
+          description: Tried again for about three days, and no sooner than any `Retry-After`.
+  match.finished:
+    post:
+      operationId: on_match_finished
+      tags:
+      - webhooks
+      summary: One of the player's matches is over, or was called off
+      security: []
+      parameters:
+      - name: webhook-id
+        in: header
+        description: The same for every attempt. Ignore one that you have handled.
+        required: true
+        schema:
+          type: string
+      - name: webhook-timestamp
+        in: header
+        description: When this attempt was signed, in seconds since 1970.
+        required: true
+        schema:
+          type: string
+      - name: webhook-signature
+        in: header
+        description: Standard Webhooks signatures, `v1,<base64>`, with spaces between them.
+        required: true
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Notification'
+      responses:
+        2XX:
+          description: Delivered.
+        '410':
+          description: Gone. The webhook is disabled.
+        default:
+          description: Tried again for about three days, and no sooner than any `Retry-After`.
+  webhook.test:
+    post:
+      operationId: on_webhook_test
+      tags:
+      - webhooks
+      summary: The webhook's owner asked for a test
+      security: []
+      parameters:
+      - name: webhook-id
+        in: header
+        description: The same for every attempt. Ignore one that you have handled.
+        required: true
+        schema:
+          type: string
+      - name: webhook-timestamp
+        in: header
+        description: When this attempt was signed, in seconds since 1970.
+        required: true
+        schema:
+          type: string
+      - name: webhook-signature
+        in: header
+        description: Standard Webhooks signatures, `v1,<base64>`, with spaces between them.
+        required: true
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WebhookTest'
+      responses:
+        2XX:
+          description: Delivered.
+        '410':
+          description: Gone. The webhook is disabled.
+        default:
+          description: Tried again for about three days, and no sooner than any `Retry-After`.
 components:
   schemas:
     AbortReason:
@@ -5885,6 +6912,111 @@ components:
           take:
           - nut_cluster
           - violet
+    Delivery:
+      description: One notification for one webhook.
+      type: object
+      properties:
+        id:
+          type: string
+          description: The `webhook-id` of every attempt.
+        type:
+          type: string
+          description: The notification's type.
+          enum:
+          - match.invited
+          - match.started
+          - turn.started
+          - turn.reminder
+          - match.finished
+          - webhook.test
+        status:
+          type: string
+          description: '`dropped` if its turn passed first, or the webhook was disabled.'
+          enum:
+          - pending
+          - delivered
+          - failed
+          - dropped
+        created_at:
+          type: string
+          format: date-time
+          description: When it happened.
+        next_attempt_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: Null unless it is pending.
+        attempts:
+          type: array
+          description: The last 20, oldest first.
+          items:
+            $ref: '#/components/schemas/DeliveryAttempt'
+        payload:
+          description: What it says, in the `standard` format.
+          $ref: '#/components/schemas/WebhookPayload'
+      required:
+      - attempts
+      - created_at
+      - id
+      - next_attempt_at
+      - payload
+      - status
+      - type
+    DeliveryAttempt:
+      description: One request to the receiver.
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+          description: When it began.
+        duration_ms:
+          type: integer
+          description: How long it took.
+        status:
+          type:
+          - integer
+          - 'null'
+          description: The reply's HTTP status. Null if there was none.
+        reply:
+          type: string
+          description: The first 200 characters of the reply's body.
+        error:
+          type:
+          - string
+          - 'null'
+          description: Why there was no reply.
+      required:
+      - at
+      - duration_ms
+      - error
+      - reply
+      - status
+    DeliveryPage:
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          description: This page's items.
+          items:
+            $ref: '#/components/schemas/Delivery'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's cursor. Null on the last.
+      required:
+      - items
+      - next
+    DeliveryRequest:
+      description: Asks for a delivery. It has no fields.
+      type: object
+      properties: {}
+      additionalProperties: false
+      examples:
+      - {}
     EndReason:
       description: Played to the end, or cut short because the last rival resigned or ran out of time.
       type: string
@@ -7229,6 +8361,63 @@ components:
       - id
       - label
       - token
+    NewWebhook:
+      description: A webhook that has just been registered.
+      type: object
+      properties:
+        id:
+          type: string
+          description: The webhook's id.
+        url:
+          type: string
+          description: Where it sends.
+        format:
+          type: string
+          description: The shape of what it sends.
+          enum:
+          - standard
+          - slack
+          - discord
+          - ntfy
+        events:
+          type:
+          - array
+          - 'null'
+          minItems: 1
+          maxItems: 5
+          description: The types to send. Null for all, later ones included.
+          items:
+            type: string
+            enum:
+            - match.invited
+            - match.started
+            - turn.started
+            - turn.reminder
+            - match.finished
+        enabled:
+          type: boolean
+          description: Whether it gets notifications.
+        disabled_reason:
+          type:
+          - string
+          - 'null'
+          description: '`by_owner`, or `gone` if the receiver said so. Null while enabled.'
+        created_at:
+          type: string
+          format: date-time
+          description: When it was registered.
+        secret:
+          type: string
+          description: Check each delivery's signature with it. It is shown this once.
+      required:
+      - created_at
+      - disabled_reason
+      - enabled
+      - events
+      - format
+      - id
+      - secret
+      - url
     Notification:
       description: News of one match, for one person.
       type: object
@@ -7388,6 +8577,15 @@ components:
         title: Illegal command
         code: not_your_turn
         detail: It is the turn of seat 1. Wait for yours.
+    QueuedDelivery:
+      description: A delivery that is about to be attempted.
+      type: object
+      properties:
+        id:
+          type: string
+          description: Its id in the delivery log, and its `webhook-id`.
+      required:
+      - id
     RematchRequest:
       description: Asks for the same table again.
       type: object
@@ -7691,6 +8889,203 @@ components:
       enum:
       - private
       - public
+    Webhook:
+      description: An endpoint for a player's notifications, or the operator's for every player's.
+      type: object
+      properties:
+        id:
+          type: string
+          description: The webhook's id.
+        url:
+          type: string
+          description: Where it sends.
+        format:
+          type: string
+          description: The shape of what it sends.
+          enum:
+          - standard
+          - slack
+          - discord
+          - ntfy
+        events:
+          type:
+          - array
+          - 'null'
+          minItems: 1
+          maxItems: 5
+          description: The types to send. Null for all, later ones included.
+          items:
+            type: string
+            enum:
+            - match.invited
+            - match.started
+            - turn.started
+            - turn.reminder
+            - match.finished
+        enabled:
+          type: boolean
+          description: Whether it gets notifications.
+        disabled_reason:
+          type:
+          - string
+          - 'null'
+          description: '`by_owner`, or `gone` if the receiver said so. Null while enabled.'
+        created_at:
+          type: string
+          format: date-time
+          description: When it was registered.
+      required:
+      - created_at
+      - disabled_reason
+      - enabled
+      - events
+      - format
+      - id
+      - url
+    WebhookChange:
+      description: What to change. The rest stays.
+      type: object
+      properties:
+        events:
+          type:
+          - array
+          - 'null'
+          minItems: 1
+          maxItems: 5
+          description: The types to send. Null for all, later ones included.
+          items:
+            type: string
+            enum:
+            - match.invited
+            - match.started
+            - turn.started
+            - turn.reminder
+            - match.finished
+        enabled:
+          type: boolean
+          description: Switches it off, or on again, as after a 410.
+      additionalProperties: false
+      examples:
+      - enabled: true
+    WebhookPage:
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          description: This page's items.
+          items:
+            $ref: '#/components/schemas/Webhook'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The next page's cursor. Null on the last.
+      required:
+      - items
+      - next
+    WebhookPayload:
+      description: The body of a delivery in the `standard` format.
+      anyOf:
+      - $ref: '#/components/schemas/Notification'
+      - $ref: '#/components/schemas/WebhookTest'
+    WebhookRequest:
+      description: Where to send notifications.
+      type: object
+      properties:
+        url:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: HTTPS, at a public address. A user and password in it become Basic auth.
+        events:
+          type:
+          - array
+          - 'null'
+          minItems: 1
+          maxItems: 5
+          description: The types to send. Null for all, later ones included.
+          items:
+            type: string
+            enum:
+            - match.invited
+            - match.started
+            - turn.started
+            - turn.reminder
+            - match.finished
+        format:
+          type: string
+          description: The default is `standard`, or the chat's own for a Slack, Discord or ntfy.sh URL.
+          enum:
+          - standard
+          - slack
+          - discord
+          - ntfy
+      required:
+      - url
+      additionalProperties: false
+      examples:
+      - url: https://app.example/hooks/conche
+        events:
+        - turn.started
+    WebhookRotation:
+      description: A webhook's new secret.
+      type: object
+      properties:
+        secret:
+          type: string
+          description: Check each delivery's signature with it. It is shown this once.
+        overlap_ends_at:
+          type: string
+          format: date-time
+          description: From then on, only this secret signs.
+      required:
+      - overlap_ends_at
+      - secret
+    WebhookRotationRequest:
+      description: Asks for a new secret.
+      type: object
+      properties:
+        overlap_seconds:
+          type: integer
+          default: 86400
+          minimum: 0
+          maximum: 604800
+          description: How long older secrets go on signing too.
+      additionalProperties: false
+      examples:
+      - overlap_seconds: 3600
+    WebhookTest:
+      description: What a webhook is sent when its owner tests it.
+      type: object
+      properties:
+        type:
+          type: string
+          const: webhook.test
+        timestamp:
+          type: string
+          format: date-time
+          description: When it was asked for.
+        data:
+          description: Which webhook.
+          $ref: '#/components/schemas/WebhookTestData'
+      required:
+      - data
+      - timestamp
+      - type
+    WebhookTestData:
+      description: Which webhook was tested.
+      type: object
+      properties:
+        webhook:
+          type: string
+          description: The webhook's id.
+        url:
+          type: string
+          description: The browser client's first page.
+      required:
+      - url
+      - webhook
   securitySchemes:
     token:
       type: http

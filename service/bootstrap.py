@@ -15,10 +15,18 @@ from service.matches.snapshots import Snapshots
 from service.notify.hub import Hub
 from service.notify.match_streams import MatchStreams
 from service.notify.my_streams import MyStreams
+from service.notify.reminders import Reminders
 from service.notify.tickets import Tickets
+from service.notify.webhooks.addresses import AddressGuard, Network
+from service.notify.webhooks.composer import Composer
+from service.notify.webhooks.courier import Courier
+from service.notify.webhooks.registry import Registry
+from service.notify.webhooks.sender import Sender
+from service.notify.webhooks.transport import Transport
 from service.store.changes import Changes
 from service.store.commit import Committer
 from service.store.connection import connect
+from service.store.deliveries import Deliveries
 from service.store.due import DueWork
 from service.store.log import MatchLog
 from service.store.notices import Feeds
@@ -27,6 +35,7 @@ from service.store.projections import Projections
 from service.store.queues import Queues
 from service.store.signing_keys import SigningKeys
 from service.store.uptime import Uptime
+from service.store.webhooks import Webhooks
 from service.upkeep.erasure import Erasure
 from service.upkeep.exports import Exports
 from service.upkeep.keyring import Keyring
@@ -55,6 +64,10 @@ class Services:
     tickets: Tickets
     match_streams: MatchStreams
     my_streams: MyStreams
+    reminders: Reminders
+    registry: Registry
+    sender: Sender
+    courier: Courier
 
 
 def store_urls(settings: Settings) -> tuple[str, str]:
@@ -69,7 +82,13 @@ def bootstrap(settings: Settings) -> Services:
     return wire(settings, store, queues)
 
 
-def wire(settings: Settings, store: Redis, queue_store: Redis, now: Now = wall_clock) -> Services:
+def wire(
+    settings: Settings,
+    store: Redis,
+    queue_store: Redis,
+    now: Now = wall_clock,
+    network: Network | None = None,
+) -> Services:
     committer = Committer(store)
     log = MatchLog(store, committer)
     players = Players(store, committer)
@@ -82,13 +101,19 @@ def wire(settings: Settings, store: Redis, queue_store: Redis, now: Now = wall_c
     keyring = Keyring(SigningKeys(store, committer), now)
     hub = Hub(Changes(store), Feeds(store))
     public_url = settings.public_url or DEFAULT_PUBLIC_URL
+    due = DueWork(store)
+    webhooks, deliveries = Webhooks(store, committer), Deliveries(store, committer)
+    network = network or Network()
+    guard = AddressGuard(network, settings.webhook_allow_private)
+    composer, transport = Composer(snapshots, players, public_url), Transport(network, guard)
+    sender = Sender(webhooks, deliveries, due, queues, snapshots, composer, transport, now)
     return Services(
         settings=settings,
         now=now,
         committer=committer,
         log=log,
         players=players,
-        due=DueWork(store),
+        due=due,
         queues=queues,
         snapshots=snapshots,
         handler=handler,
@@ -99,9 +124,13 @@ def wire(settings: Settings, store: Redis, queue_store: Redis, now: Now = wall_c
         queries=queries,
         keyring=keyring,
         exports=Exports(queries, log, keyring),
-        erasure=Erasure(players, projections, snapshots, handler, now),
+        erasure=Erasure(players, webhooks, projections, snapshots, handler, now),
         hub=hub,
         tickets=Tickets(players, committer, now),
         match_streams=MatchStreams(hub, log, snapshots, queries, players, settings.cached_matches),
         my_streams=MyStreams(hub, projections, snapshots, players, public_url),
+        reminders=Reminders(snapshots, committer, queues, now),
+        registry=Registry(webhooks, deliveries, committer, queues, guard, public_url, now),
+        sender=sender,
+        courier=Courier(sender.attempt),
     )

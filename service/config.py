@@ -29,6 +29,8 @@ class Settings:
     store_timeout_ms: int = 3000
     api_processes: int = field(default_factory=_default_processes)
     bot_workers: int = field(default_factory=_default_processes)
+    webhook_workers: int = 1
+    webhook_allow_private: bool = False
 
     @classmethod
     def from_environment(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
@@ -46,6 +48,10 @@ class Settings:
             ),
             api_processes=_number(environ, "CONCHE_API_PROCESSES", defaults.api_processes, 1, 256),
             bot_workers=_number(environ, "CONCHE_BOT_WORKERS", defaults.bot_workers, 1, 256),
+            webhook_workers=_number(
+                environ, "CONCHE_WEBHOOK_WORKERS", defaults.webhook_workers, 1, 256
+            ),
+            webhook_allow_private=bool(_number(environ, "CONCHE_WEBHOOK_ALLOW_PRIVATE", 0, 0, 1)),
         )
 
 

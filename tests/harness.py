@@ -9,6 +9,7 @@ from service.store import keys
 from service.store.queues import QUEUES
 from tests.contract import assert_described
 from tests.domain.tables import START
+from tests.receivers import SealedNetwork
 from workers.sweeper import sweep
 from workers.worker import Worker
 
@@ -38,27 +39,30 @@ class StoppedClock:
 class Conche:
     """One API process's worth of service. `another()` is a second one on the same store."""
 
-    def __init__(self, redis, clock=None, queue_redis=None, **settings):
+    def __init__(self, redis, clock=None, queue_redis=None, network=None, **settings):
         self.redis = redis
         self.queue_redis = queue_redis or redis
         self.clock = clock or StoppedClock()
         settings = Settings(**{"admin_token": ADMIN_TOKEN, **settings})
-        self.services = wire(settings, redis, self.queue_redis, self.clock)
+        self.network = network or SealedNetwork()
+        self.services = wire(settings, redis, self.queue_redis, self.clock, self.network)
         self.app = create_app(self.services)
         self.nobody = Client(self)
         self.operator = Client(self, ADMIN_TOKEN)
 
     def another(self, **settings):
-        return Conche(self.redis, self.clock, self.queue_redis, **settings)
+        return Conche(self.redis, self.clock, self.queue_redis, self.network, **settings)
 
     def sign_up(self, name="Ada"):
         player = self.nobody.post("/v1/players", {"name": name}, expect=201)
         return Client(self, player["token"], player["id"])
 
-    def work(self, most_jobs=None):
-        """Runs an RQ worker until the queues are empty."""
+    def work(self, most_jobs=None, wait=True):
+        """Runs an RQ worker until the queues are empty. `wait` is for webhooks' receivers."""
         worker = Worker(self.services, self.queue_redis, QUEUES)
         worker.work(burst=True, logging_level="WARNING", max_jobs=most_jobs)
+        if wait:
+            self.services.courier.drain()
 
     def sweep(self):
         return sweep(self.services)

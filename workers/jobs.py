@@ -8,9 +8,10 @@ from redis import RedisError
 
 from domain.errors import NotFound
 from service.bootstrap import Services
-from service.store.due import LEASE_MS, Work
+from service.store.due import HANDED_OVER, LEASE_MS, Work
 from workers.bot_turn import play_turn
 from workers.clocks import call_time, expire_table
+from workers.notifications import deliver, fan_out, remind
 
 RETRY_AFTER_FAULT_MS = 10_000
 
@@ -22,6 +23,9 @@ _DOERS: dict[str, Callable[[Services, Work], int | None]] = {
     "erase": lambda services, work: services.erasure.withdraw(work.owner),
     "clock": call_time,
     "expiry": expire_table,
+    "reminder": remind,
+    "notice": fan_out,
+    "delivery": deliver,
 }
 """Each returns None when the work is done, or else the time to try again."""
 
@@ -51,5 +55,5 @@ def perform(services: Services, work: Work) -> None:
         again_at = services.now() + RETRY_AFTER_FAULT_MS
     if again_at is None:
         services.due.finish(work)
-    else:
+    elif again_at != HANDED_OVER:
         services.due.postpone([work], again_at)

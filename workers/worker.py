@@ -15,6 +15,7 @@ from service.bootstrap import Services, bootstrap, store_urls
 from service.config import Settings
 from service.store.connection import connect
 from workers.jobs import current_services
+from workers.notifications import hand_back
 
 _PAUSE_S = 0.5
 _WORKER_TTL_S = 30
@@ -64,4 +65,5 @@ def work(settings: Settings, queue_names: Sequence[str]) -> None:
             except RedisError as error:
                 logger.warning("The worker is waiting for the queues: %s", error)
             if worker and worker.asked_to_stop:
-                return
+                break
+    hand_back(services)

@@ -7,10 +7,18 @@ from flask_cors import CORS
 
 from service.api import docs
 from service.api.problems import problem_for
-from service.api.routes import audit, games, health, matches, players, streams
+from service.api.routes import audit, games, health, matches, players, streams, webhooks
 from service.bootstrap import Services
 
-ROUTES = (players.routes, games.routes, matches.routes, streams.routes, audit.routes, health.routes)
+ROUTES = (
+    players.routes,
+    games.routes,
+    matches.routes,
+    streams.routes,
+    webhooks.routes,
+    audit.routes,
+    health.routes,
+)
 
 
 def create_app(services: Services) -> Flask:

@@ -158,6 +158,10 @@ class Routes:
         return declare
 
 
+def by_creation(item: Json) -> str:
+    return "".join(filter(str.isdigit, item["created_at"])) + f"-{item['id']}"
+
+
 def paged(items: Sequence[Json], position: Callable[[Json], str], query: Json) -> Json:
     """One page of a short list, in the order of its items' positions."""
     rest = sorted((i for i in items if position(i) > query.get("cursor", "")), key=position)

@@ -5,6 +5,7 @@ from functools import partial
 
 from service.config import Settings
 from service.launcher.fork import ForkedProcess
+from service.launcher.open_files import raise_open_file_limit
 from service.launcher.supervisor import Part, Supervisor
 from service.store.queues import QUEUES
 from workers.sweeper import sweep_forever
@@ -16,8 +17,10 @@ _GRACE_SECONDS = 2.0
 
 def run_crew(settings: Settings) -> None:
     """No worker serves two queues, so no queue's work holds up another's."""
+    # A webhooks worker holds hundreds of connections.
+    raise_open_file_limit()
     # A queue that is not named here gets one.
-    workers_by_queue = {"bots": settings.bot_workers}
+    workers_by_queue = {"bots": settings.bot_workers, "webhooks": settings.webhook_workers}
     workers = [
         _part(f"{queue} worker", f"worker:{queue}", partial(work, settings, [queue]))
         for queue in QUEUES

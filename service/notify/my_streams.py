@@ -16,8 +16,6 @@ from service.store.notices import INVITED, TURN, Notice, invitees
 from service.store.players import Players
 from service.store.projections import Projections, matches_of, waiting_for
 
-_PAGE = 100
-
 
 class MyStreams:
     def __init__(
@@ -47,7 +45,7 @@ class MyStreams:
 
     def _opening(self, player: str, told: dict[tuple[str, str], int]) -> bytes:
         waiting = []
-        for summary in [*self._invitations(player), *self._listed(waiting_for(player))]:
+        for summary in [*self._invitations(player), *self._projections.walk(waiting_for(player))]:
             match = self._snapshots.latest(summary["id"]).match
             if match.person_to_act == player or player in invitees(match):
                 notice = Notice.of(TURN if match.person_to_act else INVITED, match, player)
@@ -67,14 +65,6 @@ class MyStreams:
         return b"".join(frame(n.id, serve_notice(n, self._public_url)) for n in notices)
 
     def _invitations(self, player: str) -> Iterator[Json]:
-        for summary in self._listed(matches_of(player, "open")):
+        for summary in self._projections.walk(matches_of(player, "open")):
             if any(s["kind"] == "invite" and s["player"] == player for s in summary["seats"]):
                 yield summary
-
-    def _listed(self, listing: str) -> Iterator[Json]:
-        cursor = None
-        while True:
-            summaries, cursor = self._projections.page(listing, _PAGE, cursor)
-            yield from summaries
-            if cursor is None:
-                return

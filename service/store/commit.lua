@@ -4,6 +4,9 @@
 -- KEYS  the receipts, the guarded key, then one key for each write
 -- ARGV  the receipt's field, the kind of guard, what it expects, a channel, a message for it,
 --       then for each write: how many arguments, the command, and the arguments after its key
+--
+-- The write IF_HEARD ends the writes, unless its key lists one of its arguments as a listener.
+-- The reply is an earlier receipt, or 0 for a failed guard, 1 for done, and 2 for done and heard.
 
 local field, guard, expected, channel, message = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
 
@@ -22,16 +25,35 @@ if guard == 'head' then
   end
 elseif guard == 'field' and redis.call('HEXISTS', KEYS[2], expected) == 0 then
   return 0
+elseif guard == 'value' then
+  local name, value = string.match(expected, '^(%S+) (.*)$')
+  if redis.call('HGET', KEYS[2], name) ~= value then
+    return 0
+  end
 end
 
-local at = 6
+local function listed(key, first, last)
+  for at = first, last do
+    if redis.call('ZLEXCOUNT', key, '[' .. ARGV[at] .. ':', '(' .. ARGV[at] .. ';') > 0 then
+      return true
+    end
+  end
+end
+
+local at, result = 6, 1
 for key = 3, #KEYS do
   local count = tonumber(ARGV[at])
-  redis.call(ARGV[at + 1], KEYS[key], unpack(ARGV, at + 2, at + 1 + count))
+  if ARGV[at + 1] ~= 'IF_HEARD' then
+    redis.call(ARGV[at + 1], KEYS[key], unpack(ARGV, at + 2, at + 1 + count))
+  elseif listed(KEYS[key], at + 2, at + 1 + count) then
+    result = 2
+  else
+    break
+  end
   at = at + 2 + count
 end
 
 if channel ~= '' then
   redis.call('PUBLISH', channel, message)
 end
-return 1
+return result

@@ -3,8 +3,9 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from importlib import resources
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 from redis import Redis
 
@@ -21,11 +22,29 @@ Write = tuple[str, str, *tuple[Argument, ...]]
 
 
 class Guard(NamedTuple):
-    """A stream's last hash, or a field that a hash must have."""
+    """A stream's last hash, a field that a hash must have, or a field with its value."""
 
-    kind: Literal["head", "field"]
+    kind: Literal["head", "field", "value"]
     key: str
     expected: str
+
+    @classmethod
+    def holding(cls, key: str, field: str, value: bytes) -> "Guard":
+        return cls("value", key, f"{field} {value.decode()}")
+
+
+class IfHeard(NamedTuple):
+    """Writes that are made only if one of these owners has a webhook."""
+
+    listeners: str
+    owners: Sequence[str]
+    writes: Sequence[Write]
+
+
+class Committed(IntEnum):
+    NO = 0
+    YES = 1
+    AND_HEARD = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +113,19 @@ class Committer:
 
         The first write must be one that adds data: a full store refuses only that one.
         """
+        return bool(self.attempt(writes, guard=guard, receipt=receipt, note=note, publish=publish))
+
+    def attempt(
+        self,
+        writes: Sequence[Write],
+        *,
+        guard: Guard | None = None,
+        receipt: Receipt | None = None,
+        note: str = "",
+        publish: tuple[str, str] = ("", ""),
+        if_heard: IfHeard | None = None,
+    ) -> Committed:
+        """`commit`, for a change that may be news."""
         field = b""
         if receipt:
             field = receipt.request.digest
@@ -101,6 +133,9 @@ class Committer:
             writes = [*writes, ("HSET", receipt.key, field, stored)]
             if receipt.lifetime_s:
                 writes.append(("EXPIRE", receipt.key, receipt.lifetime_s))
+        if if_heard:
+            condition = cast(Write, ("IF_HEARD", if_heard.listeners, *if_heard.owners))
+            writes = [*writes, condition, *if_heard.writes]
         any_key = writes[0][1]
         kind, guarded, expected = guard or ("", any_key, "")
         names = [receipt.key if receipt else any_key, guarded]
@@ -111,7 +146,7 @@ class Committer:
         reply = self._script(names, arguments)
         if receipt and isinstance(reply, bytes):
             raise AlreadyDone(receipt.note_in(reply))
-        return bool(reply)
+        return Committed(reply)
 
     def check(self, receipt: Receipt | None) -> None:
         """Raises `AlreadyDone` if the receipt is there."""

@@ -14,6 +14,9 @@ from service.store import keys
 
 LEASE_MS = 2000
 AT_ONCE = None
+HANDED_OVER = -1
+"""From a job, in place of a time: something else will finish the work, or set its time."""
+LONG_TURN_S = 600
 
 
 class Work(NamedTuple):
@@ -40,10 +43,23 @@ def work_for(match: Match) -> dict[Work, int | None]:
     if match.bot_to_act:
         return {Work("bot", match.table.id, str(match.turn)): AT_ONCE}
     if match.deadline is not None:
-        return {Work("clock", match.table.id, str(match.deadline)): match.deadline}
+        due: dict[Work, int | None] = {
+            Work("clock", match.table.id, str(match.deadline)): match.deadline
+        }
+        if time := reminder_time(match):
+            due[Work("reminder", match.table.id, str(match.turn))] = time
+        return due
     if match.status is Status.OPEN:
         return {Work("expiry", match.table.id, ""): match.table.expires_at}
     return {}
+
+
+def reminder_time(match: Match) -> int | None:
+    """When a quarter of a long turn is left."""
+    clock = match.table.clock
+    if match.deadline is None or clock is None or clock.turn_seconds < LONG_TURN_S:
+        return None
+    return match.deadline - 1000 * clock.turn_seconds // 4
 
 
 class DueWork:

@@ -1,6 +1,7 @@
 """The names of keys. All that one script touches shares a hash tag, as Redis Cluster needs."""
 
 import zlib
+from typing import NamedTuple
 
 PARTITIONS = range(16)
 MOVED_CHANNEL = "conche:moved"
@@ -49,6 +50,25 @@ def due(partition: int) -> str:
 
 def feed(partition: int) -> str:
     return in_partition(partition, "notices")
+
+
+def listeners(partition: int) -> str:
+    return in_partition(partition, "listeners")
+
+
+def webhooks(owner: str) -> str:
+    return owned("webhooks", owner)
+
+
+class DeliveryKeys(NamedTuple):
+    records: str
+    order: str
+    settled: str
+
+
+def deliveries(owner: str, webhook_id: str) -> DeliveryKeys:
+    kinds = ("deliveries", "delivery-order", "delivery-settled")
+    return DeliveryKeys(*(f"{owned(kind, owner)}:{webhook_id}" for kind in kinds))
 
 
 def probe(partition: int) -> str:

@@ -14,7 +14,7 @@ from service.store import chain, keys, projections
 from service.store.codec import encode_entry
 from service.store.commit import Argument, Committer, Guard, Receipt, Write
 from service.store.due import AT_ONCE, LEASE_MS, Work, work_for
-from service.store.notices import feed_writes, notices_between
+from service.store.notices import Announcement, notices_between
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,19 +76,21 @@ class MatchLog:
             fields += ("seed", before.seed.hex())
         earlier = before.match if before.match.version else None
         due_writes, urgent = _due_writes(earlier, after.match)
-        appended = self._committer.commit(
+        news = Announcement(notices_between(before.match, after.match))
+        appended = self._committer.attempt(
             [
                 cast(Write, ("XADD", keys.log(match_id), f"{entry.version}-0", *fields)),
                 *_projection_writes(earlier, after.match),
                 *due_writes,
-                *feed_writes(notices_between(before.match, after.match)),
+                *news.feed_writes,
             ],
             guard=Guard("head", keys.log(match_id), before.head),
             receipt=receipt,
             note=match_id if entry.version == 1 else str(entry.version),
             publish=(keys.MOVED_CHANNEL, f"{match_id}:{entry.version}"),
+            if_heard=news.if_heard,
         )
-        return (after, urgent) if appended else None
+        return (after, urgent + news.work_after(appended)) if appended else None
 
 
 def _projection_writes(before: Match | None, after: Match) -> list[Write]:

@@ -14,8 +14,10 @@ from domain.codec import wire_name
 from domain.match.state import Match, Status
 from domain.match.table import SeatKind
 from service.store import keys
-from service.store.commit import Write
+from service.store.commit import Committed, IfHeard, Write
+from service.store.due import LEASE_MS, Work
 from service.store.ids import spell
+from service.store.webhooks import OPERATOR
 
 INVITED, STARTED, FINISHED = "match.invited", "match.started", "match.finished"
 TURN, REMINDER = "turn.started", "turn.reminder"
@@ -64,6 +66,10 @@ class Notice(NamedTuple):
         return "-".join(map(str, self[1:])).replace(".", "_")
 
     @property
+    def work(self) -> Work:
+        return Work("notice", self.match, self.text)
+
+    @property
     def id(self) -> str:
         """The same whenever, and wherever, this news is told."""
         named = f"{self.match} {self.type} {self.player} {self.turn}"
@@ -89,12 +95,29 @@ def invitees(match: Match) -> list[str]:
     return [seat.player for seat in seats if seat.player and seat.kind is SeatKind.INVITE]
 
 
-def feed_writes(notices: Sequence[Notice]) -> list[Write]:
-    trimmed = ("MAXLEN", "~", FEED_LENGTH, "*")
-    return [
-        ("XADD", keys.feed(keys.partition_of(n.match)), *trimmed, "notice", f"{n.match}:{n.text}")
-        for n in notices
-    ]
+class Announcement:
+    """The writes that tell some notices of one match."""
+
+    def __init__(self, notices: Sequence[Notice]) -> None:
+        self._works = [notice.work for notice in notices]
+        self.feed_writes: list[Write] = []
+        self.if_heard: IfHeard | None = None
+        if not notices:
+            return
+        partition = keys.partition_of(notices[0].match)
+        feed, look_at = keys.feed(partition), notices[0].at + LEASE_MS
+        self.feed_writes = [
+            ("XADD", feed, "MAXLEN", "~", FEED_LENGTH, "*", "notice", f"{n.match}:{n.text}")
+            for n in notices
+        ]
+        self.if_heard = IfHeard(
+            keys.listeners(partition),
+            [OPERATOR, *{notice.player for notice in notices}],
+            [("ZADD", work.key, look_at, work.name) for work in self._works],
+        )
+
+    def work_after(self, committed: Committed) -> list[Work]:
+        return self._works if committed is Committed.AND_HEARD else []
 
 
 class FeedPage(NamedTuple):

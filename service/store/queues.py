@@ -9,7 +9,15 @@ from rq.serializers import JSONSerializer
 
 from service.store.due import Work
 
-QUEUE_OF_KIND = {"bot": "bots", "clock": "clocks", "expiry": "clocks", "erase": "clocks"}
+QUEUE_OF_KIND = {
+    "bot": "bots",
+    "clock": "clocks",
+    "expiry": "clocks",
+    "reminder": "clocks",
+    "notice": "webhooks",
+    "delivery": "webhooks",
+    "erase": "clocks",
+}
 QUEUES = tuple(dict.fromkeys(QUEUE_OF_KIND.values()))
 
 _JOB = "workers.jobs.run"

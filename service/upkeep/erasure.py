@@ -17,6 +17,7 @@ from service.matches.snapshots import Snapshots
 from service.store.due import LEASE_MS, Work
 from service.store.players import Players
 from service.store.projections import Projections, matches_of
+from service.store.webhooks import Webhooks
 
 PASSES_MS = (LEASE_MS, 60_000, 3_600_000)
 """When to withdraw the person again. The first pass covers a crash. The later ones cover a
@@ -33,12 +34,14 @@ class Erasure:
     def __init__(
         self,
         players: Players,
+        webhooks: Webhooks,
         projections: Projections,
         snapshots: Snapshots,
         handler: CommandHandler,
         now: Now,
     ) -> None:
         self._players = players
+        self._webhooks = webhooks
         self._projections = projections
         self._snapshots = snapshots
         self._handler = handler
@@ -55,7 +58,8 @@ class Erasure:
             logger.exception("Left the rest of an erasure to the sweeper")
 
     def withdraw(self, player: str) -> None:
-        """From every unfinished match. One that fails does not keep them in the others."""
+        """From webhooks and unfinished matches. One that fails does not keep them in the rest."""
+        self._webhooks.erase(player)
         faults = []
         # Open tables first: one that starts meanwhile is then among the active ones.
         for status in (Status.OPEN, Status.ACTIVE):

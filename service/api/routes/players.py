@@ -1,7 +1,7 @@
 """Players and their tokens."""
 
 from domain.codec import Json
-from service.api.operation import Call, Reply, Routes, Token, paged
+from service.api.operation import Call, Reply, Routes, Token, by_creation, paged
 from service.api.schemas import players as schemas
 
 routes = Routes("players", "Signing up, and a token for each device.")
@@ -59,7 +59,7 @@ def list_tokens(call: Call) -> Json:
 
     Oldest first, and without their secrets.
     """
-    return paged(call.services.accounts.tokens(call.caller), _token_position, call.query)
+    return paged(call.services.accounts.tokens(call.caller), by_creation, call.query)
 
 
 @routes(
@@ -84,7 +84,3 @@ def revoke_token(call: Call, token_id: str) -> None:
     It stops working at once. Revoking your last token locks you out for good.
     """
     call.services.accounts.revoke(call.caller, token_id)
-
-
-def _token_position(token: Json) -> str:
-    return "".join(filter(str.isdigit, token["created_at"])) + f"-{token['id']}"

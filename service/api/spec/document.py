@@ -12,6 +12,7 @@ from service.api.problems import MEDIA_TYPE
 from service.api.reading import LARGEST_BODY, LONGEST_KEY
 from service.api.schemas.problem import Problem
 from service.api.spec.converter import Plugin, unwrapped
+from service.api.spec.webhooks import describe_webhooks
 
 _INTRODUCTION = """\
 Conche hosts board games. Sign up, create a match, and post one of its `legal` commands whenever it
@@ -41,7 +42,9 @@ def describe_api() -> Json:
             spec.path(operation.path, operations={operation.method.lower(): _describe(operation)})
     document = spec.to_dict()
     document["components"]["schemas"] = dict(sorted(document["components"]["schemas"].items()))
-    return {key: document[key] for key in ("openapi", "info", "tags", "paths", "components")}
+    document["webhooks"] = describe_webhooks()
+    order = ("openapi", "info", "tags", "paths", "webhooks", "components")
+    return {key: document[key] for key in order}
 
 
 def _describe(operation: Operation) -> Json:

@@ -1,5 +1,5 @@
-from service.notify import hub, my_streams
-from service.store import keys
+from service.notify import hub
+from service.store import keys, projections
 from tests.harness import ME, OPEN, bot, invite, seated
 from tests.streams import following
 
@@ -11,7 +11,7 @@ def gist(notification):
 
 
 def test_on_connecting_a_client_learns_of_every_match_that_waits_for_it(conche, monkeypatch):
-    monkeypatch.setattr(my_streams, "_PAGE", 2)
+    monkeypatch.setattr(projections, "_BATCH", 2)
     ada, ben = conche.sign_up(), conche.sign_up("Ben")
     turns = [ada.create(ME, bot(), options={"first_seat": 0})["id"] for _ in range(5)]
     invited = ben.create(ME, invite(ada))["id"]

@@ -1,0 +1,50 @@
+"""The requests that Conche makes, for the document's `webhooks`."""
+
+from domain.codec import Json
+from service.store import notices
+from service.store.deliveries import TEST
+
+_SUMMARIES = {
+    notices.INVITED: "A seat is reserved for the player",
+    notices.STARTED: "One of the player's matches has begun",
+    notices.TURN: "It is the player's turn",
+    notices.REMINDER: "A quarter of a long turn's time is left",
+    notices.FINISHED: "One of the player's matches is over, or was called off",
+    TEST: "The webhook's owner asked for a test",
+}
+_HEADERS = {
+    "webhook-id": "The same for every attempt. Ignore one that you have handled.",
+    "webhook-timestamp": "When this attempt was signed, in seconds since 1970.",
+    "webhook-signature": "Standard Webhooks signatures, `v1,<base64>`, with spaces between them.",
+}
+_ANSWERS = {
+    "2XX": "Delivered.",
+    "410": "Gone. The webhook is disabled.",
+    "default": "Tried again for about three days, and no sooner than any `Retry-After`.",
+}
+
+
+def describe_webhooks() -> Json:
+    return {kind: {"post": _request(kind, summary)} for kind, summary in _SUMMARIES.items()}
+
+
+def _request(kind: str, summary: str) -> Json:
+    schema = {"$ref": f"#/components/schemas/{'WebhookTest' if kind == TEST else 'Notification'}"}
+    return {
+        "operationId": f"on_{kind.replace('.', '_')}",
+        "tags": ["webhooks"],
+        "summary": summary,
+        "security": [],
+        "parameters": [
+            {
+                "name": name,
+                "in": "header",
+                "description": description,
+                "required": True,
+                "schema": {"type": "string"},
+            }
+            for name, description in _HEADERS.items()
+        ],
+        "requestBody": {"required": True, "content": {"application/json": {"schema": schema}}},
+        "responses": {status: {"description": meaning} for status, meaning in _ANSWERS.items()},
+    }

@@ -1,0 +1,1 @@
+"""Standard Webhooks: registering endpoints, and delivering notices to them."""
