@@ -2515,6 +2515,9 @@ paths:
             application/x-ndjson:
               schema:
                 type: string
+            text/plain:
+              schema:
+                type: string
         '400':
           description: '`invalid_json` or `invalid_request`. `errors` names each field.'
           content:
@@ -3170,6 +3173,7 @@ components:
         type:
           type: string
           const: chocolate_bars.breakdown
+          default: chocolate_bars.breakdown
         players:
           type: array
           description: By seat.
@@ -3226,6 +3230,7 @@ components:
         type:
           type: string
           const: chocolate_bars.components
+          default: chocolate_bars.components
         families:
           type: array
           description: The four families.
@@ -3402,6 +3407,7 @@ components:
         type:
           type: string
           const: chocolate_bars.craft
+          default: chocolate_bars.craft
         ingredient:
           description: The ingredient to place.
           $ref: '#/components/schemas/ChocolateBarsIngredient'
@@ -3414,7 +3420,6 @@ components:
       required:
       - ingredient
       - type
-      additionalProperties: false
       examples:
       - type: chocolate_bars.craft
         ingredient: hazelnut
@@ -3449,6 +3454,7 @@ components:
         type:
           type: string
           const: chocolate_bars.crafted
+          default: chocolate_bars.crafted
         seat:
           type: integer
           description: Who crafted.
@@ -3503,6 +3509,7 @@ components:
         type:
           type: string
           const: chocolate_bars.final_round_began
+          default: chocolate_bars.final_round_began
         text:
           type: string
           description: The event as a sentence, for this viewer.
@@ -3519,6 +3526,7 @@ components:
         type:
           type: string
           const: chocolate_bars.game_ended
+          default: chocolate_bars.game_ended
         text:
           type: string
           description: The event as a sentence, for this viewer.
@@ -3580,6 +3588,7 @@ components:
         type:
           type: string
           const: chocolate_bars.ingredients_drawn
+          default: chocolate_bars.ingredients_drawn
         seat:
           type: integer
           description: Who drew.
@@ -3612,18 +3621,6 @@ components:
         - milk_chocolate
         - milk_chocolate
         text: You drew Milk Chocolate, Hazelnut, Milk Chocolate and Milk Chocolate.
-    ChocolateBarsOptions:
-      description: What a table of Chocolate Bars may choose.
-      type: object
-      properties:
-        first_seat:
-          type:
-          - integer
-          - 'null'
-          description: The seat that starts. Null leaves it to chance.
-      additionalProperties: false
-      examples:
-      - first_seat: 0
     ChocolateBarsPlayTool:
       description: Before you craft, play one tool. It acts on this turn only.
       type: object
@@ -3631,13 +3628,13 @@ components:
         type:
           type: string
           const: chocolate_bars.play_tool
+          default: chocolate_bars.play_tool
         tool:
           description: The tool to play.
           $ref: '#/components/schemas/ChocolateBarsTool'
       required:
       - tool
       - type
-      additionalProperties: false
       examples:
       - type: chocolate_bars.play_tool
         tool: infuser
@@ -3712,6 +3709,7 @@ components:
         type:
           type: string
           const: chocolate_bars.state
+          default: chocolate_bars.state
         round:
           type: integer
           description: The round, counted from 1.
@@ -3957,6 +3955,7 @@ components:
         type:
           type: string
           const: chocolate_bars.tool_played
+          default: chocolate_bars.tool_played
         seat:
           type: integer
           description: Who played it.
@@ -3996,6 +3995,7 @@ components:
         type:
           type: string
           const: chocolate_bars.tools_drawn
+          default: chocolate_bars.tools_drawn
         seat:
           type: integer
           description: Who drew.
@@ -4033,6 +4033,7 @@ components:
         type:
           type: string
           const: chocolate_bars.tools_shuffled
+          default: chocolate_bars.tools_shuffled
         text:
           type: string
           description: The event as a sentence, for this viewer.
@@ -4049,6 +4050,7 @@ components:
         type:
           type: string
           const: chocolate_factory.breakdown
+          default: chocolate_factory.breakdown
         players:
           type: array
           description: By seat.
@@ -4073,9 +4075,9 @@ components:
         type:
           type: string
           const: chocolate_factory.call_wonka
+          default: chocolate_factory.call_wonka
       required:
       - type
-      additionalProperties: false
       examples:
       - type: chocolate_factory.call_wonka
     ChocolateFactoryCandy:
@@ -4095,6 +4097,7 @@ components:
         type:
           type: string
           const: chocolate_factory.candy_drawn
+          default: chocolate_factory.candy_drawn
         seat:
           type: integer
           description: Who drew it.
@@ -4139,6 +4142,7 @@ components:
         type:
           type: string
           const: chocolate_factory.candy_given
+          default: chocolate_factory.candy_given
         seat:
           type: integer
           description: Who gave it.
@@ -4170,6 +4174,7 @@ components:
         type:
           type: string
           const: chocolate_factory.candy_locked
+          default: chocolate_factory.candy_locked
         seat:
           type: integer
           description: Whose card.
@@ -4196,6 +4201,7 @@ components:
         type:
           type: string
           const: chocolate_factory.candy_taken
+          default: chocolate_factory.candy_taken
         seat:
           type: integer
           description: Who took it.
@@ -4227,6 +4233,7 @@ components:
         type:
           type: string
           const: chocolate_factory.collecting_started
+          default: chocolate_factory.collecting_started
         seat:
           type: integer
           description: Who collects.
@@ -4258,6 +4265,7 @@ components:
         type:
           type: string
           const: chocolate_factory.collecting_stopped
+          default: chocolate_factory.collecting_stopped
         seat:
           type: integer
           description: The player.
@@ -4279,6 +4287,7 @@ components:
         type:
           type: string
           const: chocolate_factory.components
+          default: chocolate_factory.components
         spaces:
           type: array
           description: Start, the river in order, and the Elevator, by number.
@@ -4512,6 +4521,7 @@ components:
         type:
           type: string
           const: chocolate_factory.die_rolled
+          default: chocolate_factory.die_rolled
         seat:
           type: integer
           description: Who threw it.
@@ -4553,6 +4563,7 @@ components:
         type:
           type: string
           const: chocolate_factory.disk_drawn
+          default: chocolate_factory.disk_drawn
         seat:
           type: integer
           description: Who drew it.
@@ -4594,6 +4605,7 @@ components:
         type:
           type: string
           const: chocolate_factory.disk_missed
+          default: chocolate_factory.disk_missed
         seat:
           type: integer
           description: The player.
@@ -4615,6 +4627,7 @@ components:
         type:
           type: string
           const: chocolate_factory.disk_returned
+          default: chocolate_factory.disk_returned
         seat:
           type: integer
           description: Whose disk.
@@ -4643,9 +4656,9 @@ components:
         type:
           type: string
           const: chocolate_factory.draw_candy
+          default: chocolate_factory.draw_candy
       required:
       - type
-      additionalProperties: false
       examples:
       - type: chocolate_factory.draw_candy
     ChocolateFactoryEnding:
@@ -4685,6 +4698,7 @@ components:
         type:
           type: string
           const: chocolate_factory.game_ended
+          default: chocolate_factory.game_ended
         ending:
           description: Why.
           $ref: '#/components/schemas/ChocolateFactoryEnding'
@@ -4706,6 +4720,7 @@ components:
         type:
           type: string
           const: chocolate_factory.give_candy
+          default: chocolate_factory.give_candy
         rival:
           type: integer
           description: The rival's seat.
@@ -4716,7 +4731,6 @@ components:
       - candy
       - rival
       - type
-      additionalProperties: false
       examples:
       - type: chocolate_factory.give_candy
         rival: 1
@@ -4728,13 +4742,13 @@ components:
         type:
           type: string
           const: chocolate_factory.lock_candy
+          default: chocolate_factory.lock_candy
         candy:
           description: The card to lock.
           $ref: '#/components/schemas/ChocolateFactoryCandy'
       required:
       - candy
       - type
-      additionalProperties: false
       examples:
       - type: chocolate_factory.lock_candy
         candy: fudge_brick
@@ -4745,6 +4759,7 @@ components:
         type:
           type: string
           const: chocolate_factory.move
+          default: chocolate_factory.move
         space:
           type: integer
           minimum: 1
@@ -4753,22 +4768,9 @@ components:
       required:
       - space
       - type
-      additionalProperties: false
       examples:
       - type: chocolate_factory.move
         space: 6
-    ChocolateFactoryOptions:
-      description: What a table of the Chocolate Factory may choose.
-      type: object
-      properties:
-        first_seat:
-          type:
-          - integer
-          - 'null'
-          description: The seat that starts. Null leaves it to chance.
-      additionalProperties: false
-      examples:
-      - first_seat: 0
     ChocolateFactoryPenaltyStarted:
       description: Greed sent a token to the penalty room beside its candy room.
       type: object
@@ -4776,6 +4778,7 @@ components:
         type:
           type: string
           const: chocolate_factory.penalty_started
+          default: chocolate_factory.penalty_started
         seat:
           type: integer
           description: Whose token.
@@ -4909,13 +4912,13 @@ components:
         type:
           type: string
           const: chocolate_factory.return_disk
+          default: chocolate_factory.return_disk
         disk:
           description: The disk to put back. Nobody else sees it.
           $ref: '#/components/schemas/ChocolateFactoryDisk'
       required:
       - disk
       - type
-      additionalProperties: false
       examples:
       - type: chocolate_factory.return_disk
         disk: give_take
@@ -4926,13 +4929,13 @@ components:
         type:
           type: string
           const: chocolate_factory.return_spare
+          default: chocolate_factory.return_spare
         candy:
           description: The spare.
           $ref: '#/components/schemas/ChocolateFactoryCandy'
       required:
       - candy
       - type
-      additionalProperties: false
       examples:
       - type: chocolate_factory.return_spare
         candy: caramel_cloud
@@ -4943,9 +4946,9 @@ components:
         type:
           type: string
           const: chocolate_factory.roll
+          default: chocolate_factory.roll
       required:
       - type
-      additionalProperties: false
       examples:
       - type: chocolate_factory.roll
     ChocolateFactorySpace:
@@ -4989,6 +4992,7 @@ components:
         type:
           type: string
           const: chocolate_factory.spare_returned
+          default: chocolate_factory.spare_returned
         seat:
           type: integer
           description: Whose spare.
@@ -5015,6 +5019,7 @@ components:
         type:
           type: string
           const: chocolate_factory.spares_shuffled
+          default: chocolate_factory.spares_shuffled
         text:
           type: string
           description: The event as a sentence, for this viewer.
@@ -5031,6 +5036,7 @@ components:
         type:
           type: string
           const: chocolate_factory.state
+          default: chocolate_factory.state
         round:
           type: integer
           description: The round, counted from 1.
@@ -5197,9 +5203,9 @@ components:
         type:
           type: string
           const: chocolate_factory.stay
+          default: chocolate_factory.stay
       required:
       - type
-      additionalProperties: false
       examples:
       - type: chocolate_factory.stay
     ChocolateFactoryStop:
@@ -5209,9 +5215,9 @@ components:
         type:
           type: string
           const: chocolate_factory.stop
+          default: chocolate_factory.stop
       required:
       - type
-      additionalProperties: false
       examples:
       - type: chocolate_factory.stop
     ChocolateFactoryTakeCandy:
@@ -5222,6 +5228,7 @@ components:
         type:
           type: string
           const: chocolate_factory.take_candy
+          default: chocolate_factory.take_candy
         rival:
           type: integer
           description: The rival's seat.
@@ -5232,7 +5239,6 @@ components:
       - candy
       - rival
       - type
-      additionalProperties: false
       examples:
       - type: chocolate_factory.take_candy
         rival: 1
@@ -5244,6 +5250,7 @@ components:
         type:
           type: string
           const: chocolate_factory.token_moved
+          default: chocolate_factory.token_moved
         seat:
           type: integer
           description: Whose token.
@@ -5270,6 +5277,7 @@ components:
         type:
           type: string
           const: chocolate_factory.token_stayed
+          default: chocolate_factory.token_stayed
         seat:
           type: integer
           description: Who stayed.
@@ -5296,6 +5304,7 @@ components:
         type:
           type: string
           const: chocolate_factory.wonka_called
+          default: chocolate_factory.wonka_called
         seat:
           type: integer
           description: Who called, or for whom the server did.
@@ -5322,6 +5331,7 @@ components:
         type:
           type: string
           const: chocolatiers.bonus_skipped
+          default: chocolatiers.bonus_skipped
         seat:
           type: integer
           description: The player.
@@ -5343,6 +5353,7 @@ components:
         type:
           type: string
           const: chocolatiers.box
+          default: chocolatiers.box
         stack:
           type: integer
           minimum: 0
@@ -5358,7 +5369,6 @@ components:
       - pay
       - stack
       - type
-      additionalProperties: false
       examples:
       - type: chocolatiers.box
         stack: 4
@@ -5374,6 +5384,7 @@ components:
         type:
           type: string
           const: chocolatiers.box_taken
+          default: chocolatiers.box_taken
         seat:
           type: integer
           description: Who took it.
@@ -5417,6 +5428,7 @@ components:
         type:
           type: string
           const: chocolatiers.breakdown
+          default: chocolatiers.breakdown
         players:
           type: array
           description: By seat.
@@ -5469,6 +5481,7 @@ components:
         type:
           type: string
           const: chocolatiers.card_discarded
+          default: chocolatiers.card_discarded
         seat:
           type: integer
           description: The player.
@@ -5495,6 +5508,7 @@ components:
         type:
           type: string
           const: chocolatiers.card_taken
+          default: chocolatiers.card_taken
         seat:
           type: integer
           description: Who took it.
@@ -5521,6 +5535,7 @@ components:
         type:
           type: string
           const: chocolatiers.cards_swapped
+          default: chocolatiers.cards_swapped
         seat:
           type: integer
           description: Who swapped.
@@ -5556,6 +5571,7 @@ components:
         type:
           type: string
           const: chocolatiers.cards_traded
+          default: chocolatiers.cards_traded
         seat:
           type: integer
           description: Who asked for the trade.
@@ -5596,6 +5612,7 @@ components:
         type:
           type: string
           const: chocolatiers.components
+          default: chocolatiers.components
         flavors:
           type: array
           description: The six flavors.
@@ -5905,13 +5922,13 @@ components:
         type:
           type: string
           const: chocolatiers.discard
+          default: chocolatiers.discard
         flavor:
           description: The card to discard.
           $ref: '#/components/schemas/ChocolatiersFlavor'
       required:
       - flavor
       - type
-      additionalProperties: false
       examples:
       - type: chocolatiers.discard
         flavor: raspberry
@@ -5922,6 +5939,7 @@ components:
         type:
           type: string
           const: chocolatiers.discards_shuffled
+          default: chocolatiers.discards_shuffled
         text:
           type: string
           description: The event as a sentence, for this viewer.
@@ -5938,9 +5956,9 @@ components:
         type:
           type: string
           const: chocolatiers.end_turn
+          default: chocolatiers.end_turn
       required:
       - type
-      additionalProperties: false
       examples:
       - type: chocolatiers.end_turn
     ChocolatiersEnding:
@@ -5956,6 +5974,7 @@ components:
         type:
           type: string
           const: chocolatiers.first_card_taken
+          default: chocolatiers.first_card_taken
         seat:
           type: integer
           description: Who took the card.
@@ -6008,6 +6027,7 @@ components:
         type:
           type: string
           const: chocolatiers.game_ended
+          default: chocolatiers.game_ended
         ending:
           description: Why.
           $ref: '#/components/schemas/ChocolatiersEnding'
@@ -6058,6 +6078,7 @@ components:
         type:
           type: string
           const: chocolatiers.hand_dealt
+          default: chocolatiers.hand_dealt
         seat:
           type: integer
           description: Who got them.
@@ -6089,28 +6110,6 @@ components:
         - raspberry
         - violet
         text: You drew Mint, Raspberry and Violet.
-    ChocolatiersOptions:
-      description: What a table of Chocolatiers may choose.
-      type: object
-      properties:
-        first_seat:
-          type:
-          - integer
-          - 'null'
-          description: The seat that starts. Null leaves it to chance.
-        rival_trade:
-          type: boolean
-          default: false
-          description: Allow trading a card with a rival as an action.
-        seat_points:
-          type: boolean
-          default: false
-          description: Later seats start with a point or two.
-      additionalProperties: false
-      examples:
-      - first_seat: 0
-        rival_trade: false
-        seat_points: false
     ChocolatiersPhase:
       description: The step that the turn has reached.
       type: string
@@ -6127,6 +6126,7 @@ components:
         type:
           type: string
           const: chocolatiers.place_tile
+          default: chocolatiers.place_tile
         row:
           type: integer
           description: The tile's row. The first tile is in row 0, and rows count downwards.
@@ -6143,7 +6143,6 @@ components:
       - rotation
       - row
       - type
-      additionalProperties: false
       examples:
       - type: chocolatiers.place_tile
         row: 0
@@ -6156,6 +6155,7 @@ components:
         type:
           type: string
           const: chocolatiers.place_wild
+          default: chocolatiers.place_wild
         row:
           type: integer
           description: The tile's row. The first tile is in row 0, and rows count downwards.
@@ -6170,7 +6170,6 @@ components:
       - quadrant
       - row
       - type
-      additionalProperties: false
       examples:
       - type: chocolatiers.place_wild
         row: 0
@@ -6323,6 +6322,7 @@ components:
         type:
           type: string
           const: chocolatiers.state
+          default: chocolatiers.state
         round:
           type: integer
           description: The round, counted from 1.
@@ -6573,6 +6573,7 @@ components:
         type:
           type: string
           const: chocolatiers.swap
+          default: chocolatiers.swap
         give:
           description: The card to put down.
           $ref: '#/components/schemas/ChocolatiersFlavor'
@@ -6587,7 +6588,6 @@ components:
       - give
       - take
       - type
-      additionalProperties: false
       examples:
       - type: chocolatiers.swap
         give: mint
@@ -6620,13 +6620,13 @@ components:
         type:
           type: string
           const: chocolatiers.take
+          default: chocolatiers.take
         flavor:
           description: The card to take.
           $ref: '#/components/schemas/ChocolatiersFlavor'
       required:
       - flavor
       - type
-      additionalProperties: false
       examples:
       - type: chocolatiers.take
         flavor: violet
@@ -6658,6 +6658,7 @@ components:
         type:
           type: string
           const: chocolatiers.tile_placed
+          default: chocolatiers.tile_placed
         seat:
           type: integer
           description: Whose display.
@@ -6699,6 +6700,7 @@ components:
         type:
           type: string
           const: chocolatiers.tile_revealed
+          default: chocolatiers.tile_revealed
         stack:
           type: integer
           description: The stack.
@@ -6726,6 +6728,7 @@ components:
         type:
           type: string
           const: chocolatiers.trade
+          default: chocolatiers.trade
         rival:
           type: integer
           description: The rival's seat.
@@ -6736,7 +6739,6 @@ components:
       - give
       - rival
       - type
-      additionalProperties: false
       examples:
       - type: chocolatiers.trade
         rival: 1
@@ -6748,6 +6750,7 @@ components:
         type:
           type: string
           const: chocolatiers.tray_filled
+          default: chocolatiers.tray_filled
         cards:
           type: array
           description: The cards.
@@ -6777,6 +6780,7 @@ components:
         type:
           type: string
           const: chocolatiers.wild_placed
+          default: chocolatiers.wild_placed
         seat:
           type: integer
           description: Whose display.
@@ -6816,12 +6820,10 @@ components:
           maximum: 1209600
           description: The time for a whole turn.
         on_timeout:
-          default: forfeit
-          description: What happens when it runs out.
+          description: What happens when it runs out. The default is `forfeit`.
           $ref: '#/components/schemas/OnTimeout'
       required:
       - turn_seconds
-      additionalProperties: false
     Command:
       description: A game's command, or one that every game shares.
       oneOf:
@@ -7278,10 +7280,24 @@ components:
       - name
     GameOptions:
       description: The options of the match's game.
-      anyOf:
-      - $ref: '#/components/schemas/ChocolatiersOptions'
-      - $ref: '#/components/schemas/ChocolateFactoryOptions'
-      - $ref: '#/components/schemas/ChocolateBarsOptions'
+      type: object
+      properties:
+        first_seat:
+          type:
+          - integer
+          - 'null'
+          description: The seat that starts. Null leaves it to chance.
+        rival_trade:
+          type: boolean
+          description: Allow trading a card with a rival as an action. The default is `false`. Only for
+            `chocolatiers`.
+        seat_points:
+          type: boolean
+          description: Later seats start with a point or two. The default is `false`. Only for `chocolatiers`.
+      examples:
+      - first_seat: 0
+        rival_trade: false
+        seat_points: false
     GameState:
       description: A position, as one viewer may see it.
       oneOf:
@@ -7755,9 +7771,9 @@ components:
         type:
           type: string
           const: match.abort
+          default: match.abort
       required:
       - type
-      additionalProperties: false
       examples:
       - type: match.abort
     MatchAborted:
@@ -7767,6 +7783,7 @@ components:
         type:
           type: string
           const: match.aborted
+          default: match.aborted
         reason:
           description: Why.
           $ref: '#/components/schemas/AbortReason'
@@ -7788,6 +7805,7 @@ components:
         type:
           type: string
           const: match.clock_extended
+          default: match.clock_extended
         seat:
           type: integer
           description: The seat.
@@ -7815,6 +7833,7 @@ components:
         type:
           type: string
           const: match.created
+          default: match.created
         table:
           description: The table.
           $ref: '#/components/schemas/Table'
@@ -7858,9 +7877,9 @@ components:
         type:
           type: string
           const: match.decline
+          default: match.decline
       required:
       - type
-      additionalProperties: false
       examples:
       - type: match.decline
     MatchDeclined:
@@ -7870,6 +7889,7 @@ components:
         type:
           type: string
           const: match.declined
+          default: match.declined
         seat:
           type: integer
           description: The seat.
@@ -7891,6 +7911,7 @@ components:
         type:
           type: string
           const: match.finished
+          default: match.finished
         result:
           description: The result.
           $ref: '#/components/schemas/Result'
@@ -7956,6 +7977,7 @@ components:
         type:
           type: string
           const: match.joined
+          default: match.joined
         seat:
           type: integer
           description: The seat.
@@ -7982,9 +8004,9 @@ components:
         type:
           type: string
           const: match.leave
+          default: match.leave
       required:
       - type
-      additionalProperties: false
       examples:
       - type: match.leave
     MatchLeft:
@@ -7994,6 +8016,7 @@ components:
         type:
           type: string
           const: match.left
+          default: match.left
         seat:
           type: integer
           description: The seat.
@@ -8027,8 +8050,7 @@ components:
           items:
             $ref: '#/components/schemas/SeatRequest'
         visibility:
-          default: private
-          description: Who may see it.
+          description: Who may see it. The default is `private`.
           $ref: '#/components/schemas/Visibility'
         options:
           description: The game's options.
@@ -8064,9 +8086,9 @@ components:
         type:
           type: string
           const: match.resign
+          default: match.resign
       required:
       - type
-      additionalProperties: false
       examples:
       - type: match.resign
     MatchResigned:
@@ -8076,6 +8098,7 @@ components:
         type:
           type: string
           const: match.resigned
+          default: match.resigned
         seat:
           type: integer
           description: The seat.
@@ -8097,6 +8120,7 @@ components:
         type:
           type: string
           const: match.started
+          default: match.started
         first_seat:
           type: integer
           description: The seat that starts.
@@ -8225,6 +8249,7 @@ components:
         type:
           type: string
           const: match.timed_out
+          default: match.timed_out
         seat:
           type: integer
           description: The seat.
@@ -8251,6 +8276,7 @@ components:
         type:
           type: string
           const: match.turn_started
+          default: match.turn_started
         seat:
           type: integer
           description: Whose turn it is.
@@ -8272,9 +8298,9 @@ components:
         type:
           type: string
           const: match.undo
+          default: match.undo
       required:
       - type
-      additionalProperties: false
       examples:
       - type: match.undo
     MatchUndone:
@@ -8284,6 +8310,7 @@ components:
         type:
           type: string
           const: match.undone
+          default: match.undone
         seat:
           type: integer
           description: Whose command it was.

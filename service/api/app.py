@@ -6,6 +6,7 @@ from flask import Flask, Response
 from flask_cors import CORS
 
 from service.api import docs
+from service.api.compression import compressed
 from service.api.problems import problem_for
 from service.api.routes import audit, games, health, matches, players, streams, webhooks
 from service.bootstrap import Services
@@ -36,6 +37,7 @@ def create_app(services: Services) -> Flask:
     app.register_blueprint(docs.blueprint)
     app.register_error_handler(Exception, problem_for)
     app.after_request(_guard)
+    app.after_request(compressed)
     # Any origin is safe: a token travels in a header that a page must set itself, never a cookie.
     CORS(
         app,

@@ -65,8 +65,8 @@ class Operation:
     body: type[Schema] | None = None
     status: int = 200
     responds: type[Schema] | None = None
-    media_type: str | None = None
-    """Of a body that is text other than JSON. The route returns a `Response`."""
+    media_types: tuple[str, ...] = ()
+    """Those on offer for a body that is text other than JSON. The route returns a `Response`."""
     streams: type[Schema] | None = None
     """What each server-sent event's `data` holds."""
     ends: str | None = None

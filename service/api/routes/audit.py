@@ -1,6 +1,6 @@
 """Exports, the keys that sign them, and the operator's list of every match."""
 
-from flask import Response
+from flask import Response, request
 
 from domain.codec import Json
 from service.api.operation import Call, Reply, Routes, Token, paged
@@ -12,12 +12,15 @@ from service.store.projections import Search
 
 routes = Routes("audit", "Exports, the keys that sign them, and the operator's list of matches.")
 
+# Client generators know plain text, and not JSON Lines.
+_EXPORT_TYPES = (MEDIA_TYPE, "text/plain")
+
 
 @routes(
     "GET",
     "/matches/{match_id}/export",
     token=Token.OPTIONAL,
-    media_type=MEDIA_TYPE,
+    media_types=_EXPORT_TYPES,
     refusals={404: NOT_YOURS, 409: "`match_not_finished`, unless the caller is the operator."},
 )
 def export_match(call: Call, match_id: str) -> Response:
@@ -26,7 +29,8 @@ def export_match(call: Call, match_id: str) -> Response:
     JSON Lines: a header with the seed, every entry in full, and a signed seal. `conche verify`
     checks it offline. Until the match is over, only the operator gets it, and without the seed.
     """
-    response = Response(call.services.exports.of(match_id, call.caller), content_type=MEDIA_TYPE)
+    media_type = request.accept_mimetypes.best_match(_EXPORT_TYPES, MEDIA_TYPE)
+    response = Response(call.services.exports.of(match_id, call.caller), mimetype=media_type)
     response.headers["Content-Disposition"] = f'attachment; filename="{match_id}.jsonl"'
     return response
 

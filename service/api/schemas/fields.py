@@ -123,7 +123,10 @@ class Tag(OneOf):
 
 
 class Union(Field):
-    """One of several named schemas, which `type` tells apart unless `tagged` is false."""
+    """One of several named schemas, which `type` tells apart.
+
+    If `tagged` is false, something outside the value tells them apart, and the caller loads it.
+    """
 
     def __init__(
         self,

@@ -1,6 +1,7 @@
 """Teaches apispec the API's own fields."""
 
 import inspect
+import json
 from typing import Any
 
 from apispec.ext.marshmallow import MarshmallowPlugin
@@ -9,6 +10,7 @@ from apispec.ext.marshmallow.openapi import OpenAPIConverter
 from marshmallow import RAISE
 
 from domain.codec import Json
+from domain.phrases import listed
 from service.api.schemas.fields import Field, Member, OneOf, Tag, Union
 from service.api.schemas.records import name_of
 from service.api.spec.examples import example_of
@@ -16,6 +18,10 @@ from service.api.spec.examples import example_of
 
 def unwrapped(doc: str | None) -> str:
     return "\n\n".join(" ".join(part.split()) for part in (doc or "").split("\n\n"))
+
+
+def _plain(value: object) -> str:
+    return json.dumps(value).strip('"')
 
 
 class Converter(OpenAPIConverter):
@@ -28,8 +34,14 @@ class Converter(OpenAPIConverter):
         cls = type(schema)
         described: Json = {"description": unwrapped(cls.__doc__)}
         described |= super().schema2jsonschema(schema)  # type: ignore[no-untyped-call]
-        if schema.unknown == RAISE:
+        # A record is served as well as sent, and an old client must survive a new field in it.
+        described.pop("additionalProperties", None)
+        if schema.unknown == RAISE and not hasattr(cls, "record"):
             described["additionalProperties"] = False
+        for field in described["properties"].values():
+            # Generators take a field with a default to be required, or send the default themselves.
+            if "default" in field and "const" not in field:
+                field["description"] += f" The default is `{_plain(field.pop('default'))}`."
         if (example := example_of(cls)) is not None:
             described["examples"] = [example]
         return described
@@ -38,7 +50,8 @@ class Converter(OpenAPIConverter):
         if ret.get("default", True) is None:
             del ret["default"]
         if isinstance(field, Tag):
-            return {"const": next(iter(field.choices))}
+            (tag,) = field.choices
+            return {"const": tag, "default": tag}
         if isinstance(field, Member):
             del ret["type"]
             definition = {
@@ -54,15 +67,37 @@ class Converter(OpenAPIConverter):
         return {}
 
     def _union(self, field: Union) -> Json:
+        if not field.tagged:
+            return self._merged(field)
         refs = {
             tag: self.resolve_nested_schema(member)["$ref"]  # type: ignore[no-untyped-call]
             for tag, member in field.members.items()
         }
         members = [{"$ref": ref} for ref in refs.values()]
-        if not field.tagged:
-            return {"description": field.summary, "anyOf": members}
         discriminator = {"propertyName": "type", "mapping": refs}
         return {"description": field.summary, "oneOf": members, "discriminator": discriminator}
+
+    def _merged(self, field: Union) -> Json:
+        """One object with every member's fields. Given a choice, generators would guess wrong."""
+        members = {name: self.schema2jsonschema(cls()) for name, cls in field.members.items()}
+        merged: Json = {}
+        for member in members.values():
+            for key, described in member["properties"].items():
+                if merged.setdefault(key, described) != described:
+                    raise ValueError(f"Two members of {field.title} differ over {key}.")
+        for key, described in merged.items():
+            owners = [
+                f"`{name}`" for name, member in members.items() if key in member["properties"]
+            ]
+            if len(owners) < len(members):
+                described["description"] += f" Only for {listed(owners)}."
+        examples = [example for member in members.values() for example in member["examples"]]
+        return {
+            "description": field.summary,
+            "type": "object",
+            "properties": merged,
+            "examples": examples[:1],
+        }
 
     def _named(self, name: str, definition: Json) -> Json:
         known = self.spec.components.schemas

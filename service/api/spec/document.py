@@ -41,10 +41,20 @@ def describe_api() -> Json:
         for operation in routes.operations:
             spec.path(operation.path, operations={operation.method.lower(): _describe(operation)})
     document = spec.to_dict()
+    _frame_streams(document["paths"])
     document["components"]["schemas"] = dict(sorted(document["components"]["schemas"].items()))
     document["webhooks"] = describe_webhooks()
     order = ("openapi", "info", "tags", "paths", "webhooks", "components")
     return {key: document[key] for key in order}
+
+
+def _frame_streams(paths: Json) -> None:
+    """Moves each stream's schema into its events' `data`, where apispec would not resolve it."""
+    for operation in (operation for path in paths.values() for operation in path.values()):
+        if stream := operation["responses"].get("200", {}).get("content", {}).get(EVENT_STREAM):
+            data = {"contentMediaType": "application/json", "contentSchema": stream["schema"]}
+            fields = {"id": {"type": "string"}, "data": {"type": "string", **data}}
+            stream["schema"] = {"type": "object", "properties": fields}
 
 
 def _describe(operation: Operation) -> Json:
@@ -95,13 +105,13 @@ def _successes(operation: Operation) -> Json:
     success: Json = {"description": HTTPStatus(operation.status).phrase}
     if operation.responds:
         success["content"] = {"application/json": {"schema": operation.responds}}
-    if operation.media_type:
-        success["content"] = {operation.media_type: {"schema": {"type": "string"}}}
+    if operation.media_types:
+        success["content"] = {t: {"schema": {"type": "string"}} for t in operation.media_types}
     if operation.method == "POST":
         replayed = _text("`true` if this is the answer to an earlier request with the same key.")
         success["headers"] = {"Idempotent-Replayed": replayed}
     if operation.streams:
-        success["description"] = "Server-sent events. The schema is that of each event's `data`."
+        success["description"] = "Server-sent events. The schema is that of each event."
         success["content"] = {EVENT_STREAM: {"schema": operation.streams}}
     if operation.ends:
         return {str(operation.status): success, "204": {"description": operation.ends}}
