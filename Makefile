@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 DECLARATIONS := setup.cfg pyproject.toml constraints.txt
 
-.PHONY: serve test conformance lint format openapi check-openapi check-package constraints
+.PHONY: serve test conformance lint format openapi check-openapi check-package check-clients constraints
 
 # Flags go in ARGS: make serve ARGS="--port 9000"
 serve: $(VENV)/.runtime
@@ -39,6 +39,10 @@ check-openapi: $(VENV)/.dev
 
 check-package: $(VENV)/.dev
 	$(BIN)/python -m pytest tests/launcher/check_package.py
+
+# Needs Node and npm.
+check-clients: $(VENV)/.dev
+	$(BIN)/python -m pytest --numprocesses 2 tests/clients/check_*.py
 
 # Pins the newest versions that setup.cfg allows.
 constraints:

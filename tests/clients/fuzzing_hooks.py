@@ -1,0 +1,36 @@
+"""Steers schemathesis into real matches, and keeps it from harming its own run."""
+
+import json
+import os
+import re
+import zlib
+from functools import partial
+
+import requests
+import schemathesis
+
+SCENE = json.loads(os.environ["CONCHE_FUZZING_SCENE"])
+
+
+@schemathesis.hook
+def before_call(context, case, kwargs):
+    path, method = case.operation.path, case.method.upper()
+    if "match_id" in (case.path_parameters or {}):
+        # A stream ends only once its match is over.
+        matches = [SCENE["finished"]] if path.endswith("/stream") else SCENE["matches"]
+        pick = zlib.crc32(repr((case.path_parameters, case.query, case.body)).encode())
+        if pick % 5:
+            case.path_parameters["match_id"] = matches[pick % len(matches)]
+    if isinstance(case.query, dict) and re.fullmatch("[0-9]{1,2}", str(case.query.get("wait"))):
+        case.query["wait"] = 0
+    if isinstance(case.body, dict) and isinstance(case.body.get("url"), str):
+        # Registering a webhook looks its host up, and no made-up host may be asked for.
+        case.body["url"] = SCENE["receiver"]
+    if (method, path) == ("DELETE", "/v1/me"):
+        spare = requests.post(f"{SCENE['url']}/v1/players", json={"name": "Spare"}, timeout=60)
+        kwargs["auth"] = partial(sign, spare.json()["token"])
+
+
+def sign(token, request):
+    request.headers["Authorization"] = f"Bearer {token}"
+    return request
