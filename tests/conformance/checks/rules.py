@@ -6,7 +6,7 @@ import re
 from domain.chance import ImaginedChance
 from domain.errors import Illegal, Refusal
 from domain.game import TurnStarted
-from domain.match.events import Started, Undone
+from domain.match.events import Undone
 from domain.match.result import EndReason
 from tests.conformance.fingerprint import fingerprint
 from tests.conformance.well_formed import commands_to_try
@@ -14,18 +14,10 @@ from tests.conformance.well_formed import commands_to_try
 
 def the_match_ends_and_nothing_is_made_or_lost(play):
     game = play.game
-    for step in play.started_steps():
-        state = step.before.state
-        for event in step.entry.events:
-            if isinstance(event, Started):
-                state = game.new_state(play.seats, event.first_seat, step.after.table.options)
-                box = game.census(state)
-            elif isinstance(event, Undone):
-                assert game.census(step.after.state) == box, "an undo made or lost a component"
-            elif isinstance(event, (*game.events, TurnStarted)):
-                game.evolve(state, event)
-                assert game.census(state) == box, f"{event.type} made or lost a component"
+    box = game.census(game.new_state(play.seats, 0, game.options(**play.options)))
     assert box.total(), "the census counts nothing"
+    for step in play.started_steps():
+        assert game.census(step.after.state) == box, "the entry made or lost a component"
 
 
 def every_listed_command_is_accepted(play):

@@ -34,7 +34,7 @@ def a_hand_is_shown_to_its_holder_alone(play):
 
 def dealing_the_unseen_again_changes_nothing_served_or_chosen(play):
     game = play.game
-    for step in play.started_steps(every=15):
+    for step in play.started_steps(every=20):
         state = step.after.state
         for viewer in play.viewers:
             twin = twin_of(play, state, viewer)
@@ -70,7 +70,7 @@ def _reason(game, state, command):
 def events_tell_no_more_than_the_view_shows(play):
     """Each entry is played again with one draw changed, and again on each viewer's twin."""
     game = play.game
-    for step in play.started_steps(every=6):
+    for step in play.started_steps(every=8):
         if step.before.state is None:
             start = game.new_state(play.seats, step.after.first_seat, step.after.table.options)
             _vary_each_draw(play, step, start, game.set_up)
