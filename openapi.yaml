@@ -1418,11 +1418,19 @@ paths:
         required: false
       responses:
         '200':
-          description: Server-sent events. The schema is that of each event's `data`.
+          description: Server-sent events. The schema is that of each event.
           content:
             text/event-stream:
               schema:
-                $ref: '#/components/schemas/Move'
+                type: object
+                properties:
+                  id:
+                    type: string
+                  data:
+                    type: string
+                    contentMediaType: application/json
+                    contentSchema:
+                      $ref: '#/components/schemas/Move'
         '204':
           description: The match is over, and the client has every entry. A browser stops reconnecting.
         '400':
@@ -1576,11 +1584,19 @@ paths:
         required: false
       responses:
         '200':
-          description: Server-sent events. The schema is that of each event's `data`.
+          description: Server-sent events. The schema is that of each event.
           content:
             text/event-stream:
               schema:
-                $ref: '#/components/schemas/Notification'
+                type: object
+                properties:
+                  id:
+                    type: string
+                  data:
+                    type: string
+                    contentMediaType: application/json
+                    contentSchema:
+                      $ref: '#/components/schemas/Notification'
         '400':
           description: '`invalid_json` or `invalid_request`. `errors` names each field.'
           content:
@@ -9075,10 +9091,9 @@ components:
       properties:
         overlap_seconds:
           type: integer
-          default: 86400
           minimum: 0
           maximum: 604800
-          description: How long older secrets go on signing too.
+          description: How long older secrets go on signing too. The default is `86400`.
       additionalProperties: false
       examples:
       - overlap_seconds: 3600
@@ -9089,6 +9104,7 @@ components:
         type:
           type: string
           const: webhook.test
+          default: webhook.test
         timestamp:
           type: string
           format: date-time

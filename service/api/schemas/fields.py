@@ -123,10 +123,7 @@ class Tag(OneOf):
 
 
 class Union(Field):
-    """One of several named schemas, which `type` tells apart.
-
-    If `tagged` is false, something outside the value tells them apart, and the caller loads it.
-    """
+    """One of several named schemas. If it is `tagged`, each has a constant `type`."""
 
     def __init__(
         self,
@@ -156,3 +153,7 @@ class Union(Field):
             problem = "Missing data for required field." if tag is None else "Unknown type."
             raise ValidationError({"type": [f"{problem} Post one of the match's `legal`."]})
         return self.load_as(tag, value)
+
+
+class Merged(Union):
+    """One of several schemas that only something outside the value tells apart."""

@@ -29,6 +29,7 @@ from service.api.schemas.fields import (
     Field,
     Flag,
     Member,
+    Merged,
     Request,
     Response,
     Tag,
@@ -72,7 +73,7 @@ def name_of(cls: type) -> str:
 def union_of(family: type[Record], **more: Any) -> Union:
     if family is Options:
         members = {game.id: schema_of(game.options) for game in EDITIONS}
-        return Union("GameOptions", "The options of the match's game.", members, False, **more)
+        return Merged("GameOptions", "The options of the match's game.", members, False, **more)
     title, summary, classes = FAMILIES[family]
     return Union(title, summary, {cls.type: schema_of(cls) for cls in classes}, **more)
 

@@ -11,7 +11,7 @@ from marshmallow import RAISE
 
 from domain.codec import Json
 from domain.phrases import listed
-from service.api.schemas.fields import Field, Member, OneOf, Tag, Union
+from service.api.schemas.fields import Field, Member, Merged, OneOf, Tag, Union
 from service.api.schemas.records import name_of
 from service.api.spec.examples import example_of
 
@@ -67,13 +67,15 @@ class Converter(OpenAPIConverter):
         return {}
 
     def _union(self, field: Union) -> Json:
-        if not field.tagged:
+        if isinstance(field, Merged):
             return self._merged(field)
         refs = {
             tag: self.resolve_nested_schema(member)["$ref"]  # type: ignore[no-untyped-call]
             for tag, member in field.members.items()
         }
         members = [{"$ref": ref} for ref in refs.values()]
+        if not field.tagged:
+            return {"description": field.summary, "anyOf": members}
         discriminator = {"propertyName": "type", "mapping": refs}
         return {"description": field.summary, "oneOf": members, "discriminator": discriminator}
 
