@@ -6,7 +6,7 @@ from domain.chance import Chance, SeededChance, mix_entropy
 from domain.errors import Forbidden, Illegal
 from domain.match import commands, playing, seating
 from domain.match.entry import Entry
-from domain.match.evolve import apply
+from domain.match.evolve import advance
 from domain.match.state import Match
 from domain.match.table import SeatKind
 from domain.records import Command, Event, Moment
@@ -22,10 +22,10 @@ def decide(
 ) -> Entry:
     """The next entry, or a `Refusal`. The match is not changed."""
     chance = SeededChance(seed, match.version + 1, mix_entropy(match.entropy_pool, entropy))
-    return decide_by(chance, match, seat, command, at, entropy)
+    return carry_out(chance, match.copy(), seat, command, at, entropy)
 
 
-def decide_by(
+def carry_out(
     chance: Chance,
     match: Match,
     seat: int | None,
@@ -33,13 +33,9 @@ def decide_by(
     at: Moment,
     entropy: str | None = None,
 ) -> Entry:
-    """`decide`, with the draws supplied: the export of an unfinished match has no seed."""
-    scratch = match.copy()
-    events = []
-    for event in _steps(scratch, seat, command, at, chance):
-        apply(scratch, event, at)
-        events.append(event)
-    return Entry(match.version + 1, at, seat, command, tuple(events), entropy)
+    """`decide` and `evolve` in one pass, in place, with the draws supplied."""
+    events = advance(match, _steps(match, seat, command, at, chance), at, entropy)
+    return Entry(match.version, at, seat, command, events, entropy)
 
 
 def acting_seat(match: Match, player: str, command: Command) -> int | None:

@@ -36,13 +36,28 @@ def opened(game: AnyGame, first: Entry) -> Match:
 
 def evolve(match: Match, entry: Entry) -> None:
     """Applies an entry in place."""
-    if all(event.reversible for event in entry.events):
-        match.undoable = (*match.undoable, (match.version, match.state.copy()))
-    for event in entry.events:
-        apply(match, event, entry.at)
-    match.version = entry.version
-    match.updated_at = entry.at
-    match.entropy_pool = mix_entropy(match.entropy_pool, entry.entropy)
+    advance(match, entry.events, entry.at, entry.entropy)
+
+
+def advance(
+    match: Match, steps: Iterable[Event], at: Moment, entropy: str | None
+) -> tuple[Event, ...]:
+    """Moves on one version, in place. Each event is applied before the next is asked for."""
+    applied: list[Event] = []
+    before = None
+    for event in steps:
+        if not event.reversible:
+            before = None
+        elif not applied:
+            before = match.state.copy()
+        apply(match, event, at)
+        applied.append(event)
+    if before is not None:
+        match.undoable = (*match.undoable, (match.version, before))
+    match.version += 1
+    match.updated_at = at
+    match.entropy_pool = mix_entropy(match.entropy_pool, entropy)
+    return tuple(applied)
 
 
 def apply(match: Match, event: Event, at: Moment) -> None:

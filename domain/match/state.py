@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from operator import attrgetter
 from typing import Any
 
 from domain.bots.levels import STAND_IN, Level
@@ -50,7 +51,7 @@ class Match:
     result: Result | None = None
 
     def copy(self) -> "Match":
-        twin = Match(*[getattr(self, name) for name in self.__slots__])
+        twin = Match(*_fields_of(self))
         if self.state is not None:
             twin.state = self.state.copy()
         return twin
@@ -99,3 +100,6 @@ class Match:
 
     def visible_to(self, player: str | None) -> bool:
         return self.table.visibility is Visibility.PUBLIC or player in self.people
+
+
+_fields_of = attrgetter(*Match.__slots__)

@@ -1,13 +1,23 @@
 """Saying where a recorded value departs from the right one."""
 
 import json
+from contextlib import suppress
 from typing import Any
+
+from service.store.chain import canonical
 
 _LONGEST_SHOWN = 80
 
 
-def difference(found: Any, right: Any, source: str, path: str = "") -> str | None:
+def difference(found: Any, right: Any, source: str) -> str | None:
     """The first, as a sentence such as "events[0].die is 6, but `source` 2." """
+    with suppress(TypeError):
+        if canonical(found) == canonical(right):
+            return None
+    return _first(found, right, source, "")
+
+
+def _first(found: Any, right: Any, source: str, path: str) -> str | None:
     if type(found) is dict and type(right) is dict:
         for name in (*right, *found):
             where = f"{path}.{name}" if path else name
@@ -15,12 +25,12 @@ def difference(found: Any, right: Any, source: str, path: str = "") -> str | Non
                 return f"{where} is missing."
             if name not in right:
                 return f"{where:.{_LONGEST_SHOWN}} is an unknown field."
-            if inside := difference(found[name], right[name], source, where):
+            if inside := _first(found[name], right[name], source, where):
                 return inside
         return None
     if type(found) is list and type(right) is list:
         for place, (one, other) in enumerate(zip(found, right, strict=False)):
-            if inside := difference(one, other, source, f"{path}[{place}]"):
+            if inside := _first(one, other, source, f"{path}[{place}]"):
                 return inside
         if len(found) == len(right):
             return None

@@ -7,7 +7,7 @@ from contextlib import suppress
 from domain.chance import SeededChance, mix_entropy
 from domain.codec import Json, encode, wire_name
 from domain.errors import Refusal
-from domain.match.decide import decide_by
+from domain.match.decide import carry_out
 from domain.match.evolve import blank_match, evolve
 from domain.match.state import Match
 from domain.match.table import Table
@@ -67,7 +67,7 @@ def _with_what_the_seed_gave(now: Match, seed: bytes, entries: Iterable[Json]) -
         chance = _NotedChance(seed, entry.version, mix_entropy(match.entropy_pool, entry.entropy))
         # A log that breaks the rules must still come out, for `conche verify` to say where.
         with suppress(Refusal):
-            decide_by(chance, match, entry.seat, entry.command, entry.at)
+            carry_out(chance, match.copy(), entry.seat, entry.command, entry.at)
         evolve(match, entry)
         yield {**data, "salt": chain.salt(seed, entry.version).hex(), "draws": chance.outcomes}
 

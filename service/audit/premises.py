@@ -1,12 +1,14 @@
 """What the rules take on trust, because the API sees to it. A file has to show it."""
 
+from typing import Any
+
 from domain.errors import Illegal, Malformed
 from domain.match import commands
 from domain.match.decide import acting_seat, require_control
 from domain.match.entry import LONGEST_ENTROPY, Entry
 from domain.match.state import Match
 from domain.match.table import SeatKind, Table
-from domain.records import Command, Record, declarations
+from domain.records import Command, Declaration, Record, declarations, per_class
 from service.store.ids import is_id
 
 _MOMENTS = range(10**13)
@@ -75,9 +77,7 @@ def _require_sound_table(table: Table, at: int) -> None:
 
 
 def _require_bounds(record: Record) -> None:
-    for field in declarations(type(record)):
-        if field.least is None and field.most is None:
-            continue
+    for field in _bounded(type(record)):
         value = getattr(record, field.name)
         size = len(value) if isinstance(value, tuple) else value
         if size is None:
@@ -86,3 +86,8 @@ def _require_bounds(record: Record) -> None:
             raise Malformed(f"{field.name}: the least allowed is {field.least}")
         if field.most is not None and size > field.most:
             raise Malformed(f"{field.name}: the most allowed is {field.most}")
+
+
+@per_class
+def _bounded(cls: Any) -> list[Declaration]:
+    return [field for field in declarations(cls) if (field.least, field.most) != (None, None)]

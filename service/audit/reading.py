@@ -6,6 +6,8 @@ import zlib
 from collections.abc import Iterator
 from typing import IO, Any
 
+import orjson
+
 from domain.codec import Json
 from service.audit.findings import Unreadable, Unsound
 
@@ -15,6 +17,7 @@ LONGEST_OBJECT = 1 << 18
 """In characters. Pretty-printed, the longest real entry is under a twentieth of this."""
 DEEPEST = 32
 
+_LONGEST_PLAIN = 4096
 _GZIP = b"\x1f\x8b"
 _BLANKS = " \t\r\n\ufeff"
 _GAP = re.compile(f"[{_BLANKS}]*")
@@ -89,9 +92,23 @@ def _objects(text: str) -> Iterator[Json]:
         # The parser sees only a window, so that one huge object costs no more than a small one.
         if origin + len(window) < min(at + LONGEST_OBJECT, len(text)):
             window, origin = text[at : at + 2 * LONGEST_OBJECT], at
-        value, end = _parsed(text, window, origin, at)
+        value, end = _plain_line(text, at) or _parsed(text, window, origin, at)
         yield value
         at = _past(gap, text, end)
+
+
+def _plain_line(text: str, start: int) -> tuple[Json, int] | None:
+    """The quick way, for a line as Conche writes it: what is written back the same, and has few
+    brackets, can neither repeat a key nor be too deep."""
+    end = text.find("\n", start, start + _LONGEST_PLAIN)
+    line = text[start:end].removesuffix("\r") if end > 0 else ""
+    if line.count("{") + line.count("[") > DEEPEST:
+        return None
+    try:
+        value = orjson.loads(line)
+    except ValueError:
+        return None
+    return (value, end) if orjson.dumps(value).decode() == line else None
 
 
 def _parsed(text: str, window: str, origin: int, start: int) -> tuple[Json, int]:

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 from domain.chance import Chance, SeededChance, mix_entropy
 from domain.codec import Json, read_moment
 from domain.errors import Malformed, Refusal
-from domain.match.decide import decide_by
+from domain.match.decide import carry_out
 from domain.match.entry import Entry, decoder_for
-from domain.match.evolve import evolve
 from domain.match.state import Match
 from domain.records import Command
 from service.audit import envelope
@@ -33,7 +32,7 @@ class Audit:
     """One export's check. After a finding, it holds the entries that passed before it."""
 
     match: Match
-    """As the entries so far leave it. It is there once `entries` has one."""
+    """There once `entries` has one. After a finding, it is in no one version."""
 
     def __init__(self, keys: Collection[str] = (), receipts: Collection[Receipt] = ()) -> None:
         self.keys = keys
@@ -78,7 +77,6 @@ class Audit:
             if receipt.version == version and receipt.hash != self.head:
                 detail = "Its hash is not the receipt's: up to here, this is another history."
                 raise Unsound("wrong_receipt", detail, version)
-        evolve(self.match, entry)
         self.entries.append(entry)
         return entry
 
@@ -91,7 +89,7 @@ class Audit:
         require_premises(match, claimed)
         pool = mix_entropy(match.entropy_pool, claimed.entropy)
         chance: Chance = draws or SeededChance(self.seed or b"", version, pool)
-        entry = decide_by(chance, match, claimed.seat, claimed.command, claimed.at, claimed.entropy)
+        entry = carry_out(chance, match, claimed.seat, claimed.command, claimed.at, claimed.entropy)
         # Byte for byte, so no field can be extra, missing, or spelt another way.
         right = encode_entry(entry)
         if chain.canonical(right) != body:

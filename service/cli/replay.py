@@ -54,8 +54,10 @@ def command(path: str, at: int | None, viewer: Viewer, boards: bool, max_size: i
             raise click.BadParameter(
                 f"The seats are 0 to {len(match.seats) - 1}.", None, None, "--as"
             )
-        if at and at > match.version and not finding:
-            raise click.BadParameter(f"The versions are 1 to {match.version}.", None, None, "--at")
+        if at and at > len(audit.entries) and not finding:
+            raise click.BadParameter(
+                f"The versions are 1 to {len(audit.entries)}.", None, None, "--at"
+            )
         for line in tell(match.game, audit.entries[:at], viewer, boards):
             say(line)
     if finding is None:
