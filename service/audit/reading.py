@@ -81,6 +81,10 @@ def _objects(text: str) -> Iterator[Json]:
     at = _past(gap, text, 0)
     if at == len(text):
         raise Unreadable("not_an_export", "It is empty. Download it again.")
+    if text[at] not in "{[":
+        raise Unreadable(
+            "not_an_export", f"It is not JSON. Is it an error? It starts: {text[at : at + 60]!r}"
+        )
     if text[at] == "[":
         # As `jq --slurp` leaves it.
         gap, text = _GAP_IN_A_LIST, text.removesuffix("]")

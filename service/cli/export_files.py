@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from domain.codec import Json
+from domain.phrases import counted
 from service.audit.findings import Unreadable
 from service.audit.reading import LARGEST_MIB, MIB, read_objects
 from service.audit.seal import is_hex
@@ -28,8 +29,7 @@ class ExportFiles:
         self._paths = list(paths) or [STDIN]
         if not paths and (sys.stdin is None or sys.stdin.isatty()):
             raise click.UsageError("Name a file or a folder, or pipe an export in.")
-        self.passed_over = 0
-        """Files in folders that are not named like exports."""
+        self._passed_over = 0
 
     def __iter__(self) -> Iterator[str]:
         for path in self._paths:
@@ -41,6 +41,11 @@ class ExportFiles:
             # A folder with no export comes out itself, and then fails to open.
             if empty:
                 yield path
+
+    def say_what_was_passed_over(self) -> None:
+        if self._passed_over:
+            others = counted(self._passed_over, "file")
+            click.echo(f"Passed over {others} not named .jsonl, .ndjson or .json.", err=True)
 
     def _inside(self, folder: str) -> Iterator[str]:
         try:
@@ -55,7 +60,7 @@ class ExportFiles:
                         elif _EXPORT_NAME.search(item.name) and item.is_file():
                             yield item.path
                         else:
-                            self.passed_over += 1
+                            self._passed_over += 1
         except (OSError, RecursionError):
             yield folder
 

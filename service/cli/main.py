@@ -12,7 +12,7 @@ from service.launcher.logs import configure_logging
 from service.version import VERSION
 
 # Each names a module of this package that defines `command`, imported only when needed.
-COMMANDS = ("serve", "api", "worker", "verify", "replay")
+COMMANDS = ("serve", "api", "worker", "verify", "replay", "import", "rebuild", "backup", "restore")
 
 
 class _LazyGroup(click.Group):

@@ -4,7 +4,6 @@ from collections import Counter
 
 import click
 
-from domain.phrases import counted
 from service.audit import report
 from service.audit.findings import Finding
 from service.audit.verifier import Audit, Receipt
@@ -64,6 +63,5 @@ def command(
             f"{verdicts.total()} files: {verdicts['sound']} sound, {verdicts['unsound']} not "
             f"sound, {verdicts['unreadable']} unreadable."
         )
-    if files.passed_over:
-        click.echo(f"Passed over {counted(files.passed_over, 'other file')}.", err=True)
+    files.say_what_was_passed_over()
     return 2 if verdicts["unreadable"] else 1 if verdicts["unsound"] else 0

@@ -4,7 +4,7 @@ A score in the due set says when the sweeper should next look at that work. Whoe
 hand keeps moving that time on, so the work of a killed process comes due again by itself.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from redis import Redis
@@ -83,6 +83,10 @@ class DueWork:
             pipeline.zscore(work.key, work.name)
         scores = pipeline.execute()[1::2]
         return [work for work, score in zip(works, scores, strict=True) if score is not None]
+
+    def schedule(self, works: Mapping[Work, int]) -> None:
+        for work, due in works.items():
+            self._redis.zadd(work.key, {work.name: due})
 
     def finish(self, work: Work) -> None:
         self._redis.zrem(work.key, work.name)

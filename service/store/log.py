@@ -1,5 +1,6 @@
 """Each match's stream: one entry for each accepted command, never trimmed."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -14,6 +15,7 @@ from service.store import chain, keys, projections
 from service.store.codec import encode_entry
 from service.store.commit import Argument, Committer, Guard, Receipt, Write
 from service.store.due import AT_ONCE, LEASE_MS, Work, work_for
+from service.store.inventory import Place
 from service.store.notices import Announcement, notices_between
 
 
@@ -68,18 +70,13 @@ class MatchLog:
         Returns the match after it, and the work that is due at once.
         """
         match_id = before.match.table.id
-        body = chain.canonical(encode_entry(entry))
-        after = before.after(entry, chain.link(before.head, before.seed, entry.version, body))
-        # The script reads the hash by its place, as the first field.
-        fields: list[Argument] = ["hash", after.head, "entry", body]
-        if entry.version == 1:
-            fields += ("seed", before.seed.hex())
+        after, entry_write = _linked(before, entry)
         earlier = before.match if before.match.version else None
         due_writes, urgent = _due_writes(earlier, after.match)
         news = Announcement(notices_between(before.match, after.match))
         appended = self._committer.attempt(
             [
-                cast(Write, ("XADD", keys.log(match_id), f"{entry.version}-0", *fields)),
+                entry_write,
                 *_projection_writes(earlier, after.match),
                 *due_writes,
                 *news.feed_writes,
@@ -91,6 +88,47 @@ class MatchLog:
             if_heard=news.if_heard,
         )
         return (after, urgent + news.work_after(appended)) if appended else None
+
+    def load(self, before: Snapshot, entries: Sequence[Entry]) -> bool:
+        """Appends history in one step, unless the head has moved. Nobody is notified of it."""
+        match_id, after, writes = before.match.table.id, before, []
+        for entry in entries:
+            after, entry_write = _linked(after, entry)
+            writes.append(entry_write)
+        earlier = before.match if before.match.version else None
+        writes += _projection_writes(earlier, after.match) + _due_writes(earlier, after.match)[0]
+        return self._committer.commit(
+            writes,
+            guard=Guard("head", keys.log(match_id), before.head),
+            publish=(keys.MOVED_CHANNEL, f"{match_id}:{after.match.version}"),
+        )
+
+    def derive(self, match_id: str, latest: Snapshot | None, places: Iterable[Place]) -> bool:
+        """Writes all that follows from a log afresh, in one step, unless the head has moved.
+
+        `places` is where lists were seen to have the match. With no log, nothing follows.
+        """
+        partition = keys.partition_of(match_id)
+        removals: list[Write] = [("ZREM", keys.listing(partition, n), at) for n, at in places]
+        if latest:
+            summary, *listings = _projection_writes(None, latest.match)
+            writes = [summary, *removals, *listings, *_due_writes(None, latest.match)[0]]
+        else:
+            writes = [("DEL", keys.summary(match_id)), *removals]
+        head = latest.head if latest else chain.NO_HEAD
+        return self._committer.commit(writes, guard=Guard("head", keys.log(match_id), head))
+
+
+def _linked(before: Snapshot, entry: Entry) -> tuple[Snapshot, Write]:
+    body = chain.canonical(encode_entry(entry))
+    after = before.after(entry, chain.link(before.head, before.seed, entry.version, body))
+    # The script reads the hash by its place, as the first field.
+    fields: list[Argument] = ["hash", after.head, "entry", body]
+    if entry.version == 1:
+        fields += ("seed", before.seed.hex())
+    return after, cast(
+        Write, ("XADD", keys.log(after.match.table.id), f"{entry.version}-0", *fields)
+    )
 
 
 def _projection_writes(before: Match | None, after: Match) -> list[Write]:

@@ -74,13 +74,13 @@ class Erasure:
             raise ExceptionGroup(f"{player} is still in some matches", faults)
 
     def _withdraw_from(self, match_id: str, player: str) -> None:
-        while command := _way_out((snapshot := self._snapshots.latest(match_id)).match, player):
+        while command := way_out((snapshot := self._snapshots.latest(match_id)).match, player):
             with suppress(StaleVersion):
                 seat = acting_seat(snapshot.match, player, command)
                 self._handler.submit_at(snapshot, seat, command)
 
 
-def _way_out(match: Match, player: str) -> Command | None:
+def way_out(match: Match, player: str) -> Command | None:
     seat = match.seat_of(player)
     if match.status is Status.ACTIVE and seat is not None and not match.why_left(seat):
         return commands.Resign()

@@ -1,0 +1,72 @@
+// Checks an export's hash chain, commitment and seal, from docs/audit.md alone.
+// It knows no rules, so unlike `conche verify` it cannot tell whether the moves were legal.
+//
+//   node examples/check_export.mjs match.jsonl [PUBLIC_KEY]
+
+import { createHash, createHmac, createPublicKey, verify } from "node:crypto";
+import { readFileSync } from "node:fs";
+
+const hex = (text) => Buffer.from(text, "hex");
+const sha256 = (...parts) => createHash("sha256").update(Buffer.concat(parts)).digest("hex");
+
+// RFC 8785.
+function canonical(value) {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  const names = Object.keys(value).sort();
+  return `{${names.map((name) => `${JSON.stringify(name)}:${canonical(value[name])}`).join(",")}}`;
+}
+
+function saltFor(seed, version) {
+  const number = Buffer.alloc(8);
+  number.writeBigUInt64BE(BigInt(version));
+  return createHmac("sha256", hex(seed)).update("salt").update(number).digest();
+}
+
+function demand(condition, complaint) {
+  if (!condition) {
+    console.error(`NOT SOUND: ${complaint}`);
+    process.exit(1);
+  }
+}
+
+function check(text, pinnedKey) {
+  const lines = text.split("\n").map((line) => line.trim());
+  const [header, ...entries] = lines.filter(Boolean).map((line) => JSON.parse(line));
+  const { signature, ...seal } = entries.pop();
+  if (header.type !== "conche.export" || header.format !== 1 || seal.type !== "conche.seal") {
+    throw new Error("it needs a header of format 1, and a seal");
+  }
+
+  const { seed, commitment } = header;
+  demand(entries[0]?.command.table.commitment === commitment, "entry 1 has another commitment");
+  demand(seed || ["open", "active"].includes(seal.status), "the match is over, with no seed");
+  demand(!seed || sha256(hex(seed)) === commitment, "the seed does not fit the commitment");
+
+  let head = "0".repeat(64);
+  entries.forEach(({ hash, ...entry }, index) => {
+    const { salt, draws, ...withoutSeed } = entry;
+    const body = Buffer.from(canonical(seed ? entry : withoutSeed));
+    head = sha256(hex(head), seed ? saltFor(seed, index + 1) : hex(salt), body);
+    demand(entry.version === index + 1 && hash === head, `entry ${index + 1} breaks the chain`);
+  });
+  demand(seal.version === entries.length && seal.head === head, "the seal does not fit the chain");
+
+  const jwk = { kty: "OKP", crv: "Ed25519", x: hex(seal.key).toString("base64url") };
+  const key = createPublicKey({ key: jwk, format: "jwk" });
+  const message = Buffer.from(canonical({ header, seal }));
+  demand(verify(null, message, key, hex(signature)), "the signature is not valid");
+  demand(!pinnedKey || seal.key === pinnedKey.toLowerCase(), "another key signed it");
+
+  console.log(`The chain of ${entries.length} entries and the seal are sound.`);
+  console.log(seed ? "The seed fits the commitment." : "The seed is withheld: NOT checked.");
+  if (!pinnedKey) console.log("The signer was NOT checked.");
+}
+
+const [file, pinnedKey] = process.argv.slice(2);
+try {
+  check(readFileSync(file ?? 0, "utf8"), pinnedKey);
+} catch (error) {
+  console.error(`This cannot be read as an export: ${error.message.replace(/\p{C}/gu, "?")}`);
+  process.exit(2);
+}

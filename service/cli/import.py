@@ -1,0 +1,48 @@
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from service.audit import report
+from service.audit.findings import Finding, Unreadable
+from service.audit.verifier import Audit
+from service.cli import export_files, options
+from service.cli.operated_store import operated_store
+from service.cli.terminal import Progress, say
+from service.upkeep.importing import Importer, NotImported, Outcome
+
+
+@click.command("import")
+@export_files.paths
+@export_files.keys
+@export_files.max_size
+@options.data
+def command(paths: tuple[str, ...], keys: set[str], max_size: int, data: Path | None) -> int:
+    """Verify exports, and load them into the store.
+
+    It is safe to run twice, and never overwrites a different history. Conche may be running. The
+    exit status is 0 if all are now in the store, 1 if one was refused, and 2 if one cannot be read.
+    """
+    files, counts, refused, status = export_files.ExportFiles(paths), Counter[Outcome](), 0, 0
+    with operated_store(data, may_create=True) as redis, Progress() as progress:
+        importer = Importer(redis)
+        for number, path in enumerate(files, 1):
+            progress(f"Importing file {number:,}")
+            try:
+                audit = Audit(keys).check(export_files.objects_in(path, max_size))
+                counts[importer.load(audit)] += 1
+                continue
+            except Finding as finding:
+                (why,) = report.in_words(report.failure(path, finding))
+                status = max(status, 2 if isinstance(finding, Unreadable) else 1)
+            except NotImported as refusal:
+                why, status = f"{path}: not imported. {refusal}", max(status, 1)
+            refused += 1
+            progress.clear()
+            say(why)
+    tally = ", ".join(f"{outcome.value}: {counts[outcome]:,}" for outcome in Outcome)
+    say(f"{tally.capitalize()}, refused: {refused:,}.")
+    files.say_what_was_passed_over()
+    if counts and not keys:
+        say("The signers were NOT checked. Pin them with --key.")
+    return status

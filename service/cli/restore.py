@@ -1,0 +1,33 @@
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from service.cli import options
+from service.cli.operated_store import operated_store
+from service.cli.terminal import Progress, say
+from service.store.contents import NotCopied
+from service.upkeep.backup import Tally, restore
+from service.upkeep.backup_file import BackupReader
+
+
+@click.command("restore")
+@click.argument("path", metavar="FILE|-")
+@options.data
+def command(path: str, data: Path | None) -> None:
+    """Load a backup into an empty store: all of it, or nothing.
+
+    Unfinished matches go on from where they were.
+    """
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            backup = BackupReader(file)
+            with operated_store(data, may_create=True) as redis, Progress() as progress:
+                tally = Tally(progress)
+                restore(redis, backup, tally)
+    except OSError as error:
+        raise click.ClickException(f"{path} cannot be read: {error.strerror}.") from error
+    except NotCopied as error:
+        raise click.ClickException(str(error)) from error
+    say(f"Restored the backup of {backup.taken_at}; {tally}.")

@@ -1,0 +1,86 @@
+"""Making every projection and all due work again from the streams, while the service runs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from redis import Redis, RedisError
+
+from domain.errors import NotFound
+from service.clock import Now
+from service.matches.snapshots import Snapshots
+from service.store import keys
+from service.store.commit import Committer
+from service.store.due import DueWork
+from service.store.inventory import Place, remove_strays, take_inventory
+from service.store.log import MatchLog, Snapshot
+from service.store.players import Players
+from service.store.projections import lists_of, position_of
+from service.upkeep.erasure import passes_for, way_out
+
+
+@dataclass(slots=True)
+class Rebuilt:
+    matches: int = 0
+    entries: int = 0
+    added: int = 0
+    """Places in lists that were missing."""
+    removed: int = 0
+    """Places in lists that were stale."""
+    failures: dict[str, str] = field(default_factory=dict)
+    """Why, for each match whose log could not be folded. Such a match is left as it was."""
+
+
+class Rebuild:
+    def __init__(self, redis: Redis, now: Now) -> None:
+        committer = Committer(redis)
+        self._redis = redis
+        self._now = now
+        self._log = MatchLog(redis, committer)
+        self._players = Players(redis, committer)
+        self._snapshots = Snapshots(self._log, capacity=1)
+        self._done = Rebuilt()
+
+    def run(self, progress: Callable[[str], None]) -> Rebuilt:
+        done = self._done
+        for partition in keys.PARTITIONS:
+            inventory = take_inventory(self._redis, partition)
+            remove_strays(self._redis, partition, inventory.strays)
+            done.removed += len(inventory.strays)
+            for match_id, places in inventory.places.items():
+                try:
+                    self._rebuild(match_id, places)
+                except RedisError:
+                    raise
+                except Exception as fault:
+                    done.failures[match_id] = str(fault) or type(fault).__name__
+                progress(
+                    f"Rebuilt {done.matches:,} matches, {partition / len(keys.PARTITIONS):.0%}"
+                )
+        return done
+
+    def _rebuild(self, match_id: str, found: set[Place]) -> None:
+        # Each round but the first is lost only to a player's append, and folds only what is new.
+        while not self._log.derive(match_id, latest := self._latest(match_id), found):
+            pass
+        right = set()
+        if latest:
+            position = position_of(latest.match).encode()
+            right = {Place(name, position) for name in lists_of(latest.match)}
+            self._resume_erasures(latest)
+            self._done.matches += 1
+            self._done.entries += latest.match.version
+        self._done.added += len(right - found)
+        self._done.removed += len(found - right)
+
+    def _latest(self, match_id: str) -> Snapshot | None:
+        try:
+            return self._snapshots.latest(match_id)
+        except NotFound:
+            if self._log.read(match_id, 1, None):
+                raise ValueError("its stream is not the log of a match") from None
+            return None
+
+    def _resume_erasures(self, latest: Snapshot) -> None:
+        involved = {player for player in latest.match.people if way_out(latest.match, player)}
+        for player in involved - self._players.names(involved).keys():
+            DueWork(self._redis).schedule(passes_for(player, self._now()))
