@@ -51,6 +51,8 @@ function check(text, pinnedKey) {
     demand(entry.version === index + 1 && hash === head, `entry ${index + 1} breaks the chain`);
   });
   demand(seal.version === entries.length && seal.head === head, "the seal does not fit the chain");
+  const draws = Buffer.from(canonical(entries.map((entry) => entry.draws ?? [])));
+  demand(seed || seal.draws === sha256(draws), "the seal does not fit the draws");
 
   const jwk = { kty: "OKP", crv: "Ed25519", x: hex(seal.key).toString("base64url") };
   const key = createPublicKey({ key: jwk, format: "jwk" });

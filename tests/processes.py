@@ -188,7 +188,7 @@ class ConcheProcess:
             content = response.read()
         finally:
             connection.close()
-        is_json = "json" in response.getheader("Content-Type", "")
+        is_json = re.search("[/+]json", response.getheader("Content-Type", ""))
         return response.status, json.loads(content) if is_json and content else content
 
     def descendants(self) -> list[psutil.Process]:

@@ -9,7 +9,7 @@ from domain.match.commands import Create
 from domain.match.evolve import blank_match
 from domain.match.state import Match
 from service.audit.difference import difference, shown
-from service.audit.export import HEADER, claims_of, header_of
+from service.audit.export import HEADER, header_of
 from service.audit.findings import Unreadable, Unsound
 from service.audit.seal import is_hex, signature_fits
 from service.store.codec import FORMAT, TooNew, decode_entry, game_of
@@ -54,12 +54,10 @@ def match_before(first: Json, header: Json, seed: bytes | None) -> Match:
     return blank_match(game, table, entry.at)
 
 
-def signer(header: Json, seal: Json, match: Match, head: str, trusted: Collection[str]) -> str:
+def signer(header: Json, seal: Json, right: Json, trusted: Collection[str]) -> str:
     """The key that signed the seal, if the seal fits. With no trusted keys, any will do."""
-    if match.over and header["seed"] is None:
-        raise Unsound("wrong_seed", "The match is over, yet the export does not reveal its seed.")
     claims = {name: value for name, value in seal.items() if name not in ("key", "signature")}
-    if wrong := difference(claims, claims_of(match, head), "the entries give"):
+    if wrong := difference(claims, right, "the entries give"):
         raise Unsound("wrong_seal", f"In the seal: {wrong}")
     if not signature_fits(header, seal):
         raise Unsound("wrong_signature", "The seal's signature is not valid for its key.")

@@ -1,5 +1,6 @@
 """Writing an export: a header, each entry in full, and a seal."""
 
+import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -31,15 +32,19 @@ def header_of(table: Table, seed: bytes | None) -> Json:
     }
 
 
-def claims_of(match: Match, head: str) -> Json:
-    """A seal, but for its key and signature."""
-    return {
+def claims_of(match: Match, head: str, draws: list[list[int]]) -> Json:
+    """A seal, but for its key and signature. `draws` is each entry's, if the seed is withheld."""
+    claims = {
         "type": SEAL,
         "version": match.version,
         "head": head,
         "status": wire_name(match.status),
         "result": match.result and encode(match.result),
     }
+    if draws:
+        # The chain does not cover them.
+        claims["draws"] = hashlib.sha256(chain.canonical(draws)).hexdigest()
+    return claims
 
 
 def export(match: Match, seed: bytes, log: Sequence[tuple[Json, str]], secret: bytes) -> bytes:
@@ -47,10 +52,11 @@ def export(match: Match, seed: bytes, log: Sequence[tuple[Json, str]], secret: b
     header = header_of(match.table, seed if match.over else None)
     # The spread keeps these first, where a person reading the file looks for them.
     first = dict.fromkeys(("version", "at", "seat", "command", "events"))
-    entries: Iterable[Json] = ({**first, **data, "hash": hashed} for data, hashed in log)
+    entries = [{**first, **data, "hash": hashed} for data, hashed in log]
     if not match.over:
-        entries = _with_what_the_seed_gave(match, seed, entries)
-    return as_lines([header, *entries, signed(header, claims_of(match, log[-1][1]), secret)])
+        entries = list(_with_what_the_seed_gave(match, seed, entries))
+    claims = claims_of(match, log[-1][1], [entry["draws"] for entry in entries if "draws" in entry])
+    return as_lines([header, *entries, signed(header, claims, secret)])
 
 
 def as_lines(values: Iterable[Json]) -> bytes:

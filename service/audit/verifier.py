@@ -12,7 +12,7 @@ from domain.match.state import Match
 from domain.records import Command
 from service.audit import envelope
 from service.audit.difference import difference, shown
-from service.audit.export import HEADER, SEAL
+from service.audit.export import HEADER, SEAL, claims_of
 from service.audit.findings import Unreadable, Unsound
 from service.audit.premises import require_premises
 from service.audit.reading import cut_off
@@ -41,6 +41,7 @@ class Audit:
         self.head = chain.NO_HEAD
         self.seed: bytes | None = None
         self.signer: str | None = None
+        self._draws: list[list[int]] = []
 
     def check(self, objects: Iterable[Json]) -> "Audit":
         """Raises `Unsound` or `Unreadable`."""
@@ -81,7 +82,10 @@ class Audit:
         return entry
 
     def _decided(self, header: Json, data: Json, version: int) -> Entry:
-        draws = None if self.seed else _RecordedDraws(data.pop("draws", None))
+        draws = None
+        if not self.seed:
+            self._draws.append(data.pop("draws", None))
+            draws = _RecordedDraws(self._draws[-1])
         body = self._linked(data, version)
         if version == 1:
             self.match = envelope.match_before(data, header, self.seed)
@@ -120,7 +124,10 @@ class Audit:
     def _close(self, header: Json, seal: Json) -> None:
         if not self.entries:
             raise Unsound("out_of_order", "The seal is here, and no entry comes before it.", 1)
-        self.signer = envelope.signer(header, seal, self.match, self.head, self.keys)
+        if self.match.over and not self.seed:
+            raise Unsound("wrong_seed", "The match is over, yet the export withholds its seed.")
+        claims = claims_of(self.match, self.head, self._draws)
+        self.signer = envelope.signer(header, seal, claims, self.keys)
         for receipt in self.receipts:
             if receipt.version > self.match.version:
                 detail = f"A receipt names it, but the export ends at {self.match.version}."

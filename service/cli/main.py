@@ -32,6 +32,11 @@ def conche() -> None:
     """Host chocolate-themed board games over REST."""
 
 
+@conche.result_callback()
+def _exit_with(status: int | None) -> None:
+    click.get_current_context().exit(status or 0)
+
+
 def main() -> NoReturn:
     configure_logging()
     try:

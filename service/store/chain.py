@@ -5,13 +5,11 @@ import hmac
 
 import orjson
 
-from domain.codec import Json
-
 NO_HEAD = "0" * 64
 """What the first entry's hash builds on."""
 
 
-def canonical(value: Json) -> bytes:
+def canonical(value: object) -> bytes:
     """RFC 8785, for values with ASCII keys and no floats, which is all that the log holds."""
     return orjson.dumps(value, option=orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER)
 

@@ -2,6 +2,7 @@ import pytest
 from redis import ConnectionError
 
 from service.upkeep.erasure import PASSES_MS
+from tests.exports import finding_in
 from tests.harness import ME, OPEN, Client, invite, seated
 
 
@@ -88,3 +89,16 @@ def test_a_join_that_was_let_in_before_the_erasure_and_lands_after_is_withdrawn(
 
 def test_the_operator_has_nothing_to_erase(conche):
     conche.operator.call("DELETE", "/v1/me", expect=(403, "not_a_player"))
+
+
+def test_their_matches_still_verify(conche):
+    match, ada, ben = seated(conche)
+    joined, invited = ben.create(ME, OPEN, OPEN), ben.create(ME, invite(ada))
+    ada.join(joined)
+    unseated = ada.create(OPEN, OPEN)
+
+    erase(ada)
+
+    for found in (match, joined, invited, unseated):
+        export = conche.operator.send("GET", f"/v1/matches/{found['id']}/export")
+        assert finding_in(export.data) is None
