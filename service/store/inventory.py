@@ -1,4 +1,4 @@
-"""What the store holds about matches, found by scanning and not by trusting any list."""
+"""What the store holds, found by scanning and not by trusting any list."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -22,14 +22,19 @@ class Inventory(NamedTuple):
     """For each match that has a log, a summary or a place in a list."""
     strays: list[Place]
     """Members of lists that name no match of this partition."""
+    delivery_logs: list[tuple[str, str]]
+    """The owner and the webhook of each."""
 
 
 def take_inventory(redis: Redis, partition: int) -> Inventory:
-    places, strays = defaultdict[str, set[Place]](set), []
+    places, strays, delivery_logs = defaultdict[str, set[Place]](set), [], []
     for key in redis.scan_iter(keys.in_partition(partition, "*"), _SCAN_COUNT):
         kind, _, name = key.decode(errors="replace").partition(":")[2].partition(":")
         if kind in ("log", "summary"):
             places.setdefault(name, set())
+        elif kind == "deliveries":
+            owner, _, webhook_id = name.partition(":")
+            delivery_logs.append((owner, webhook_id))
         elif kind == "list":
             for position, _ in redis.zscan_iter(key, count=_SCAN_COUNT):
                 match_id = position.decode(errors="replace").partition("-")[2]
@@ -37,7 +42,7 @@ def take_inventory(redis: Redis, partition: int) -> Inventory:
                     places[match_id].add(Place(name, position))
                 else:
                     strays.append(Place(name, position))
-    return Inventory(dict(places), strays)
+    return Inventory(dict(places), strays, delivery_logs)
 
 
 def remove_strays(redis: Redis, partition: int, strays: list[Place]) -> None:

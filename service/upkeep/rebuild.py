@@ -10,6 +10,7 @@ from service.clock import Now
 from service.matches.snapshots import Snapshots
 from service.store import keys
 from service.store.commit import Committer
+from service.store.deliveries import PENDING, Deliveries
 from service.store.due import DueWork
 from service.store.inventory import Place, remove_strays, take_inventory
 from service.store.log import MatchLog, Snapshot
@@ -37,6 +38,8 @@ class Rebuild:
         self._now = now
         self._log = MatchLog(redis, committer)
         self._players = Players(redis, committer)
+        self._deliveries = Deliveries(redis, committer)
+        self._due = DueWork(redis)
         self._snapshots = Snapshots(self._log, capacity=1)
         self._done = Rebuilt()
 
@@ -46,6 +49,8 @@ class Rebuild:
             inventory = take_inventory(self._redis, partition)
             remove_strays(self._redis, partition, inventory.strays)
             done.removed += len(inventory.strays)
+            for owner, webhook_id in inventory.delivery_logs:
+                self._resume_deliveries(owner, webhook_id)
             for match_id, places in inventory.places.items():
                 try:
                     self._rebuild(match_id, places)
@@ -83,4 +88,12 @@ class Rebuild:
     def _resume_erasures(self, latest: Snapshot) -> None:
         involved = {player for player in latest.match.people if way_out(latest.match, player)}
         for player in involved - self._players.names(involved).keys():
-            DueWork(self._redis).schedule(passes_for(player, self._now()))
+            self._due.schedule(passes_for(player, self._now()))
+
+    def _resume_deliveries(self, owner: str, webhook_id: str) -> None:
+        cursor = None
+        while True:
+            page, cursor = self._deliveries.page(owner, webhook_id, 500, cursor)
+            self._due.schedule({d.work: d.due_at for d in page if d.status == PENDING})
+            if cursor is None:
+                return

@@ -11,12 +11,14 @@ from service.upkeep.backup import Tally, back_up, replacing
 from service.upkeep.backup_file import BackupReader
 from tests.harness import Conche, seated
 from tests.processes import running_store
+from tests.receivers import receiving
+from tests.service.notify.webhooks.hooks import invited
 from tests.service.upkeep.population import every_view, kept, populate
 
 
 @pytest.fixture
 def conche(real_redis):
-    return Conche(real_redis)
+    return Conche(real_redis, webhook_allow_private=True)
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +31,7 @@ def second_store():
 def fresh(second_store, conche):
     redis = connect(second_store.url, 60)
     redis.flushall()
-    yield Conche(redis, conche.clock)
+    yield Conche(redis, conche.clock, network=conche.network, webhook_allow_private=True)
     redis.connection_pool.disconnect()
 
 
@@ -76,6 +78,18 @@ def test_restored_matches_go_on_and_a_retry_is_still_known(conche, fresh):
     assert ada.through(fresh).play_turn(match)["to_act"] == [1]
     active = fresh.nobody.get("/v1/matches?status=active")["items"]
     assert [m["to_act"] for m in active if m["seats"][0]["kind"] == "bot"] == [[1]] * 3
+
+
+def test_a_notice_that_was_due_is_delivered_to_its_webhook_after_the_restore(conche, fresh):
+    with receiving(conche.network) as receiver:
+        hook = invited(conche, receiver.url)
+        restore(fresh, backup_of(conche))
+
+        fresh.stay_up(5000)
+
+        assert len(receiver.heard) == 1
+        (delivery,) = hook.owner.through(fresh).get(f"{hook.path}/deliveries")["items"]
+        assert delivery["status"] == "delivered"
 
 
 def test_a_key_of_any_kind_comes_along_with_its_expiry(conche, fresh):

@@ -5,12 +5,14 @@ from service.store.log import MatchLog
 from service.upkeep.erasure import PASSES_MS
 from service.upkeep.rebuild import Rebuild
 from tests.harness import Conche, seated
+from tests.receivers import receiving
+from tests.service.notify.webhooks.hooks import invited
 from tests.service.upkeep.population import every_list, kept, populate
 
 
 @pytest.fixture
 def conche(real_redis):
-    return Conche(real_redis)
+    return Conche(real_redis, webhook_allow_private=True)
 
 
 def rebuild(conche):
@@ -107,3 +109,16 @@ def test_an_erasure_whose_due_work_was_lost_is_taken_up_again(conche):
     conche.work()
 
     assert ben.view(match)["status"] == "finished"
+
+
+def test_a_pending_delivery_whose_due_work_was_lost_is_still_sent(conche):
+    with receiving(conche.network) as receiver:
+        hook = invited(conche, receiver.url)
+        conche.work(most_jobs=1)
+        assert [delivery["status"] for delivery in hook.log()] == ["pending"]
+        delete(conche, "{conche?}:due", "rq:*")
+
+        rebuild(conche)
+        conche.stay_up(1000)
+
+        assert [delivery["status"] for delivery in hook.log()] == ["delivered"]
