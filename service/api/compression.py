@@ -8,7 +8,7 @@ import gzip
 from flask import Response, request
 
 SMALLEST = 1024
-_LEVEL = 3
+LEVEL = 3
 """Higher levels take much longer, and save little more on JSON."""
 _TEXT = ("text/", "application/json", "application/x-ndjson", "application/yaml", "image/svg")
 
@@ -23,7 +23,7 @@ def compressed(response: Response) -> Response:
     if not request.accept_encodings["gzip"]:
         return response
     response.direct_passthrough = False
-    response.set_data(gzip.compress(response.get_data(), _LEVEL, mtime=0))
+    response.set_data(gzip.compress(response.get_data(), LEVEL, mtime=0))
     response.content_encoding = "gzip"
     if tag := response.get_etag()[0]:
         response.set_etag(tag, weak=True)

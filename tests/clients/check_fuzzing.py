@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from domain.catalog import GAMES
@@ -29,12 +30,13 @@ def test_no_request_gives_a_500_or_an_undescribed_response(tmp_path):
         socket.create_server(("127.0.0.1", 0)) as receiver,
     ):
         ada = Conche(connect(store.url, 60)).sign_up()
-        matches = [ada.create(ME, bot(), game=game, options={"first_seat": 0}) for game in GAMES]
-        finished = ada.command(ada.create(ME, bot()), "match.resign")["match"]
+        create = partial(ada.create, visibility="public", options={"first_seat": 0})
+        matches = [create(ME, bot(), game=game) for game in GAMES]
+        finished = ada.command(create(ME, bot()), "match.resign")["match"]
         scene = {
             "url": api.url,
             "receiver": f"http://127.0.0.1:{receiver.getsockname()[1]}/hook",
-            "matches": [match["id"] for match in (*matches, finished, ada.create(OPEN, OPEN))],
+            "matches": [match["id"] for match in (*matches, finished, create(OPEN, OPEN))],
             "finished": finished["id"],
         }
         options = {
