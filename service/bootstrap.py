@@ -106,7 +106,7 @@ def wire(
     network = network or Network()
     guard = AddressGuard(network, settings.webhook_allow_private)
     composer, transport = Composer(snapshots, players, public_url), Transport(network, guard)
-    sender = Sender(webhooks, deliveries, due, queues, snapshots, composer, transport, now)
+    sender = Sender(webhooks, deliveries, due, snapshots, composer, transport, now)
     return Services(
         settings=settings,
         now=now,

@@ -18,7 +18,10 @@ def remind(services: Services, work: Work) -> int | None:
 
 
 def fan_out(services: Services, work: Work) -> None:
-    services.sender.fan_out(Notice.read(work.owner, work.subject))
+    """The first attempts begin from this job, which saves each a trip through the queue."""
+    deliveries = services.sender.fan_out(Notice.read(work.owner, work.subject))
+    if in_line := [delivery for delivery in deliveries if not services.courier.take(delivery)]:
+        services.due.postpone(in_line, services.now() + IN_LINE_MS)
 
 
 def deliver(services: Services, work: Work) -> int:

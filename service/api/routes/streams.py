@@ -1,5 +1,6 @@
 """Server-sent events, and tickets for them."""
 
+import socket
 from collections.abc import Iterator
 
 from flask import Response, request
@@ -15,6 +16,7 @@ from service.notify.tickets import MY_STREAM
 routes = Routes("streams", "Server-sent events: a match's moves, and a person's notifications.")
 
 STALLED_READER_S = 30
+_UNSENT_BYTES = 64 * 1024
 
 _BAD_TICKET = "`invalid_ticket`: it has expired, is for another stream, or its token was revoked."
 _RESUMPTION = schemas.Resumption()
@@ -112,8 +114,10 @@ def _ticket(call: Call, stream: str, path: str) -> Reply:
 
 def _event_stream(frames: Iterator[bytes]) -> Response:
     if connection := request.environ.get("gunicorn.socket"):
-        # Otherwise a client that has stopped reading would hold its place for ever.
+        # Otherwise a client that has stopped reading would hold its place for ever, and the
+        # kernel would keep megabytes for it.
         connection.settimeout(STALLED_READER_S)
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _UNSENT_BYTES)
     # Both headers keep proxies from holding events back, to buffer or to compress them.
     headers = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
     return Response(frames, headers=headers, content_type=EVENT_STREAM, direct_passthrough=True)

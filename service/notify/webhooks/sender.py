@@ -16,7 +16,6 @@ from service.store import notices
 from service.store.deliveries import DELIVERED, DROPPED, FAILED, PENDING, Deliveries, Delivery
 from service.store.due import LEASE_MS, DueWork, Work
 from service.store.notices import Notice
-from service.store.queues import Queues
 from service.store.webhooks import OPERATOR, Webhook, Webhooks
 
 CLAIM_MS = 15_000
@@ -34,7 +33,6 @@ class Sender:
         webhooks: Webhooks,
         deliveries: Deliveries,
         due: DueWork,
-        queues: Queues,
         snapshots: Snapshots,
         composer: Composer,
         transport: Transport,
@@ -43,21 +41,22 @@ class Sender:
         self._webhooks = webhooks
         self._deliveries = deliveries
         self._due = due
-        self._queues = queues
         self._snapshots = snapshots
         self._composer = composer
         self._transport = transport
         self._now = now
 
-    def fan_out(self, notice: Notice) -> None:
-        """Safe to do twice, since a delivery has its notice's id."""
+    def fan_out(self, notice: Notice) -> list[Work]:
+        """Its deliveries, which are now due. Safe to do twice, since each has the notice's id."""
+        works = []
         for webhook in (*self._webhooks.of(notice.player), *self._webhooks.of(OPERATOR)):
             if webhook.wants(notice.type):
                 delivery = Delivery(
                     notice.id, webhook.owner, webhook.id, notice.match, notice.text, notice.at, 0
                 )
                 if self._deliveries.add(delivery, self._now() + LEASE_MS):
-                    self._queues.offer([delivery.work])
+                    works.append(delivery.work)
+        return works
 
     def attempt(self, work: Work) -> None:
         webhook_id, _, delivery_id = work.subject.partition("-")
