@@ -33,6 +33,7 @@ def streamed(watch: Watch, news: Callable[[], bytes]) -> Iterator[bytes]:
             return
         if chunk:
             yield chunk
-            del chunk
             beat_at = time.monotonic() + HEARTBEAT_S
+        # The server holds on to the last thing that it was given, however long the wait.
+        yield (chunk := b"")
         woken = watch.wait(max(0, beat_at - time.monotonic()))

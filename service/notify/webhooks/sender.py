@@ -122,7 +122,8 @@ class Sender:
 
 
 def _attempt(outcome: Outcome, at: int, seconds: float) -> Json:
-    reply = outcome.body.decode(errors="replace")[:_REPLY_KEPT]
+    # A chat echoes what it accepts, and names kept here would outlive their owners' erasure.
+    reply = "" if outcome.accepted else outcome.body.decode(errors="replace")[:_REPLY_KEPT]
     return {
         "at": write_moment(at),
         "duration_ms": round(1000 * seconds),

@@ -1,5 +1,7 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import islice
 
 import pytest
 
@@ -69,6 +71,13 @@ def test_an_idle_stream_sends_heartbeats(conche, monkeypatch):
     match, ada, _ = seated(conche)
     with following(ada, stream_of(match, "?after=2")) as stream:
         assert [stream.block(), stream.block()] == [{"": "heartbeat"}] * 2
+
+
+def test_the_server_is_left_holding_no_frames_while_a_stream_waits(conche):
+    match, ada, _ = seated(conche)
+    with closing(ada.send("GET", stream_of(match))) as response:
+        _, moves, held = islice(response.response, 3)
+    assert (moves.count(b"data: "), held) == (2, b"")
 
 
 def test_a_lost_hint_loses_no_entry(on_each_store, hints_are_lost):

@@ -1,5 +1,7 @@
 """Streams and webhooks through real processes, which are stopped and killed."""
 
+import re
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -8,7 +10,7 @@ import pytest
 
 from service.clock import wall_clock
 from service.store.connection import connect
-from tests.harness import Conche, seated
+from tests.harness import Conche, bot, seated
 from tests.processes import eventually, running_api, running_store, running_worker
 from tests.receivers import receiving, reply
 from tests.service.notify.webhooks.hooks import Hook
@@ -91,6 +93,28 @@ def test_a_stop_ends_streams_and_polls_cleanly_and_another_process_resumes(conch
     resumed = {"Last-Event-ID": stream.last_id}
     with following_process(api, stream_of(match), ben.token, resumed) as stream:
         assert versions(stream.rest()) == [3]
+
+
+def test_a_reader_that_stops_reading_is_dropped_and_can_resume(conche, api):
+    match = conche.sign_up().create(*[bot()] * 5, visibility="public")
+    conche.work()
+    (process,) = api.parts("api")[0].children()
+    with socket.socket() as stalled:
+        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        stalled.connect(("127.0.0.1", api.port))
+        stalled.sendall(f"GET {stream_of(match)} HTTP/1.1\r\nHost: conche\r\n\r\n".encode())
+        received = stalled.recv(100)
+
+        def is_dropped():
+            time.sleep(0.5)
+            return stalled.getsockname() not in [link.raddr for link in process.net_connections()]
+
+        eventually(is_dropped, "the reader to be dropped")
+        received += b"".join(iter(lambda: stalled.recv(65536), b""))
+    last = int(re.findall(rb"id: (\d+)\ndata: .*\n\n", received)[-1])
+    with following_process(api, stream_of(match, f"?after={last}")) as stream:
+        assert versions([stream.next()]) == [last + 1]
+    assert "Traceback" not in api.stderr
 
 
 def test_a_turn_is_told_once_though_the_queue_is_emptied_and_the_workers_killed(conche, store):

@@ -3,7 +3,8 @@ import re
 import pytest
 
 from tests.harness import ME, OPEN, bot, invite
-from tests.service.notify.webhooks.hooks import Hook
+from tests.receivers import reply
+from tests.service.notify.webhooks.hooks import Hook, invited
 
 UNRULY = "<!here> @everyone `*[x](https://a.example)*` <@1> &"
 
@@ -55,6 +56,13 @@ def test_ntfy_gets_plain_text_and_no_name_in_a_header(conche, receiver):
     assert said == f"Ben, {UNRULY} invites you to play Chocolatiers."
     assert (heard.headers["x-click"], heard.headers["x-title"]) == (link, "Conche")
     assert heard.headers["content-type"].startswith("text/plain")
+
+
+def test_a_chats_echo_of_a_name_is_not_kept(conche, receiver):
+    receiver.usually = reply(200, b'{"message": "Ben, Ada invites you"}')
+    hook = invited(conche, receiver.url, format="ntfy")
+    conche.work()
+    assert hook.log()[0]["attempts"][0]["reply"] == ""
 
 
 def test_each_kind_of_news_is_a_sentence(conche, receiver):

@@ -114,13 +114,13 @@ def test_an_endless_reply_is_cut_short(conche, receiver):
     sent = []
 
     def flood(request):
-        request.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+        request.wfile.write(b"HTTP/1.1 500 Sorry\r\n\r\n")
         while True:
             sent.append(request.wfile.write(b"x" * 65536))
 
     receiver.usually = flood
     delivery = Hook(conche.sign_up(), receiver.url).test(conche)
-    assert (delivery["status"], delivery["attempts"][0]["reply"]) == ("delivered", "x" * 200)
+    assert (delivery["status"], delivery["attempts"][0]["reply"]) == ("failed", "x" * 200)
     assert sum(sent) < 50_000_000
 
 
