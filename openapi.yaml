@@ -6999,7 +6999,7 @@ components:
           description: The reply's HTTP status. Null if there was none.
         reply:
           type: string
-          description: The first 200 characters of the reply's body.
+          description: The first 200 characters of its body, unless it was a 2xx.
         error:
           type:
           - string

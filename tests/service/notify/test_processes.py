@@ -96,7 +96,7 @@ def test_a_stop_ends_streams_and_polls_cleanly_and_another_process_resumes(conch
 
 
 def test_a_reader_that_stops_reading_is_dropped_and_can_resume(conche, api):
-    match = conche.sign_up().create(*[bot()] * 5, visibility="public")
+    match = conche.sign_up().create(*[bot()] * 4, visibility="public")
     conche.work()
     (process,) = api.parts("api")[0].children()
     with socket.socket() as stalled:

@@ -7,8 +7,9 @@ from standardwebhooks import Webhook
 from domain.catalog import GAMES
 from service.notify.webhooks.sender import FRESH_MS
 from service.store import keys
-from service.store.due import LEASE_MS, work_for
+from service.store.due import LEASE_MS
 from service.store.queues import Queues
+from service.upkeep.rebuild import Rebuild
 from tests.contract import assert_fits
 from tests.harness import ME, OPEN, bot, invite, seated
 from tests.receivers import reply
@@ -77,6 +78,17 @@ def test_a_notice_survives_a_crash_between_the_append_and_the_queue(conche, rece
     assert receiver.types() == ["match.invited"]
 
 
+def test_a_rebuild_neither_loses_a_due_notice_nor_repeats_a_delivered_one(conche, receiver):
+    match, ada, ben = seated(conche)
+    Hook(ben, receiver.url)
+    ada.play_turn(match)
+    conche.redis.delete(*conche.redis.keys("rq:*"))
+    for _ in range(2):
+        Rebuild(conche.redis, conche.clock).run(lambda news: None)
+        conche.stay_up(LEASE_MS)
+        assert receiver.types() == ["turn.started"]
+
+
 def test_a_notice_that_is_handled_twice_is_delivered_once(conche, receiver, monkeypatch):
     def fail(work):
         raise RedisError
@@ -129,8 +141,7 @@ def test_a_long_clock_sends_one_reminder_in_each_turn(conche, receiver):
     assert ada.view(match)["deadline"] > match["deadline"]
     feed = keys.feed(keys.partition_of(match["id"]))
     told = conche.redis.xlen(feed)
-    for work, time in work_for(conche.services.snapshots.latest(match["id"]).match).items():
-        conche.redis.zadd(work.key, {work.name: time})
+    Rebuild(conche.redis, conche.clock).run(lambda news: None)
     conche.stay_up(HOUR_MS // 2)
     assert conche.redis.xlen(feed) == told
 
