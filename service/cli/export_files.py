@@ -66,6 +66,8 @@ class ExportFiles:
 
 
 def objects_in(path: str, largest_mib: int) -> Iterator[Json]:
+    if path == STDIN and sys.stdin is None:
+        raise Unreadable("no_file", "Standard input is closed.")
     try:
         with open(path, "rb") if path != STDIN else nullcontext(sys.stdin.buffer) as file:
             return read_objects(file, largest_mib)

@@ -13,7 +13,7 @@ from service.upkeep.rebuild import Rebuild
 @click.command("rebuild")
 @options.data
 def command(data: Path | None) -> int:
-    """Make every list, summary and piece of due work again from the matches' logs.
+    """Make the lists and the due work again from the logs.
 
     Conche may be running.
     """

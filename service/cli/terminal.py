@@ -1,11 +1,20 @@
 """Writing to a terminal: text that stays text, and progress on long work."""
 
+import os
 import sys
 import time
 from typing import TextIO
 
+import click
+
 _QUIET_S = 1.0
 _TERMINAL_EVERY_S, _LOG_EVERY_S = 0.1, 5.0
+
+
+class OutputLost(click.ClickException):
+    """Its status is not 1, which from `verify` would be a verdict."""
+
+    exit_code = 2
 
 
 def printable(text: str) -> str:
@@ -18,8 +27,15 @@ def printable(text: str) -> str:
 def say(line: str, stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     encoding = stream.encoding or "ascii"
-    print(printable(line).encode(encoding, "backslashreplace").decode(encoding), file=stream)
-    stream.flush()
+    text = printable(line).encode(encoding, "backslashreplace").decode(encoding)
+    try:
+        print(text, file=stream, flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        # Or Python would try the write again as it exits, and report that too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise OutputLost(f"The output cannot be written: {error.strerror}.") from error
 
 
 class Progress:

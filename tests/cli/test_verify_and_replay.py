@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 
 import pytest
 from click.testing import CliRunner
@@ -8,6 +9,7 @@ from domain.catalog import GAMES
 from service.audit.export import as_lines
 from service.cli import terminal
 from service.cli.main import conche
+from service.launcher.interpreter import python_command
 from tests.exports import FIXTURES, KEY, export_of, forged, lines_of, played_out, table_for
 from tests.processes import run_conche
 
@@ -157,3 +159,18 @@ def test_replay_stops_before_an_entry_that_fails():
     assert ended.exit_code == 1
     assert "At version 4:" in ended.stdout
     assert "NOT SOUND at entry 5" in ended.stderr
+
+
+@pytest.mark.parametrize(
+    ("redirect", "complaint"),
+    [("<&-", "input is closed"), ("<aborted.jsonl >/dev/full", "cannot be written")],
+)
+def test_a_broken_standard_stream_is_no_verdict_and_no_traceback(redirect, complaint):
+    if "/dev/full" in redirect and not os.path.exists("/dev/full"):
+        pytest.skip("this system has no /dev/full")
+    shell = ["sh", "-c", f'"$@" {redirect}', "sh", *python_command("service.cli")]
+
+    ended = run_conche("verify", "-", program=shell, cwd=FIXTURES)
+
+    (line,) = (ended.stdout + ended.stderr).splitlines()
+    assert (ended.returncode, complaint in line) == (2, True)
