@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 from enum import Enum
+from functools import lru_cache
 from typing import Any, cast
 
 from domain.errors import Malformed
@@ -26,7 +27,13 @@ _MILLISECOND = timedelta(milliseconds=1)
 
 
 def write_moment(moment: int) -> str:
-    return (_EPOCH + moment * _MILLISECOND).isoformat(timespec="milliseconds")[:-6] + "Z"
+    minute, ms = divmod(moment, 60_000)
+    return f"{_minute(minute)}:{ms // 1000:02}.{ms % 1000:03}Z"
+
+
+@lru_cache(maxsize=256)
+def _minute(minute: int) -> str:
+    return (_EPOCH + timedelta(minutes=minute)).isoformat(timespec="minutes")[:-6]
 
 
 def read_moment(text: Any) -> Moment:

@@ -7,7 +7,7 @@ from domain.errors import Forbidden, Illegal
 from domain.match import commands, playing, seating
 from domain.match.entry import Entry
 from domain.match.evolve import advance
-from domain.match.state import Match
+from domain.match.state import Match, Status
 from domain.match.table import SeatKind
 from domain.records import Command, Event, Moment
 
@@ -74,6 +74,8 @@ def _steps(
         raise Illegal("match_over", "This match is over. Join or create another.")
     if seat is not None and seat not in range(len(match.seats)):
         raise Illegal("no_such_seat", f"This table has no seat {seat}.")
+    if seat is not None and match.status is Status.ACTIVE and type(command) in match.game.commands:
+        return playing.move(match, seat, command, chance)
     match command:
         case commands.Create(table) if seat == match.seat_of(table.creator):
             return seating.create(match, table, chance)

@@ -34,8 +34,7 @@ def require_premises(match: Match, entry: Entry) -> None:
 
 
 def _require_sender(match: Match, entry: Entry) -> None:
-    """Bots and the server give only their own commands, and add no entropy: with it, the operator
-    could try value after value until the draws suited."""
+    """Only a person adds entropy: the operator could try one value after another."""
     seat, command = entry.seat, entry.command
     if seat is not None and seat not in range(len(match.seats)):
         raise Illegal("no_such_seat", f"This table has no seat {seat}.")

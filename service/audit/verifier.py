@@ -1,11 +1,15 @@
 """Checking an export: every hash computed again, and every command decided again."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
+
+import orjson
 
 from domain.chance import Chance, SeededChance, mix_entropy
 from domain.codec import Json, read_moment
 from domain.errors import Malformed, Refusal
+from domain.game import AnyGame
 from domain.match.decide import carry_out
 from domain.match.entry import Entry, decoder_for
 from domain.match.state import Match
@@ -141,8 +145,18 @@ def _claimed(match: Match, data: Json) -> Entry:
         raise Malformed("seat: expected a whole number or null")
     if not (entropy is None or type(entropy) is str):
         raise Malformed("entropy: expected text")
-    command = decoder_for(match.game).one_of(Command, data.get("command"))
+    text = chain.canonical(data.get("command"))
+    command = (_remembered if len(text) < _SHORT_COMMAND else _command)(match.game, text)
     return Entry(data["version"], read_moment(data.get("at")), seat, command, (), entropy)
+
+
+def _command(game: AnyGame, text: bytes) -> Command:
+    return decoder_for(game).one_of(Command, orjson.loads(text))
+
+
+# The same few moves come up again and again.
+_remembered = lru_cache(maxsize=2048)(_command)
+_SHORT_COMMAND = 256
 
 
 def _require_end(following: Json | None) -> None:

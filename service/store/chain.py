@@ -1,9 +1,10 @@
 """The hash chain over a match's entries."""
 
 import hashlib
-import hmac
 
 import orjson
+
+from domain.chance import keyed_hash
 
 NO_HEAD = "0" * 64
 """What the first entry's hash builds on."""
@@ -17,7 +18,7 @@ def canonical(value: object) -> bytes:
 def salt(seed: bytes, version: int) -> bytes:
     # Hashes are public during play. Without the salt, a player could try each possible card
     # against one, and read a rival's hand.
-    return hmac.digest(seed, b"salt" + version.to_bytes(8), "sha256")
+    return keyed_hash(seed, b"salt" + version.to_bytes(8))
 
 
 def link(previous: str, seed: bytes, version: int, body: bytes) -> str:
