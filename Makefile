@@ -11,7 +11,7 @@ serve: $(VENV)/.runtime
 	@exec $(BIN)/conche serve $(ARGS)
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup -rfEs $(ARGS)
 
 # One game alone: make conformance ARGS="-k chocolate_bars"
 MATCHES ?= 1000

@@ -6058,6 +6058,22 @@ components:
       - type: chocolatiers.game_ended
         ending: sixth_tile
         text: The last round ended.
+    ChocolatiersGroup:
+      description: Where a display's largest group of one flavor lies. Of equal groups, it is one.
+      type: object
+      properties:
+        flavor:
+          description: The flavor.
+          $ref: '#/components/schemas/ChocolatiersFlavor'
+        quadrants:
+          type: array
+          description: Its chocolates and wilds. Each is 4 times the tile's index in `display`, plus the
+            index in that tile's `quadrants`.
+          items:
+            type: integer
+      required:
+      - flavor
+      - quadrants
     ChocolatiersGroups:
       description: The size of a display's largest group of each flavor.
       type: object
@@ -6255,6 +6271,11 @@ components:
           description: The tiles, in the order they were placed.
           items:
             $ref: '#/components/schemas/ChocolatiersPlacedTile'
+        groups:
+          type: array
+          description: One for each flavor that the display shows.
+          items:
+            $ref: '#/components/schemas/ChocolatiersGroup'
         score:
           type: integer
           description: The score, were the match to end now.
@@ -6264,6 +6285,7 @@ components:
       required:
       - breakdown
       - display
+      - groups
       - hand
       - hand_size
       - score
@@ -6516,6 +6538,21 @@ components:
             - violet
             wilds: []
             points: 4
+          groups:
+          - flavor: truffle
+            quadrants:
+            - 3
+            - 6
+          - flavor: raspberry
+            quadrants:
+            - 4
+          - flavor: blueberry
+            quadrants:
+            - 0
+            - 3
+          - flavor: violet
+            quadrants:
+            - 1
           score: 16
           breakdown:
             total: 16
@@ -6563,6 +6600,23 @@ components:
             wilds:
             - ne
             points: 1
+          groups:
+          - flavor: truffle
+            quadrants:
+            - 4
+            - 5
+            - 7
+          - flavor: nut_cluster
+            quadrants:
+            - 1
+            - 2
+          - flavor: raspberry
+            quadrants:
+            - 3
+          - flavor: mint
+            quadrants:
+            - 0
+            - 1
           score: 21
           breakdown:
             total: 21
@@ -7684,6 +7738,21 @@ components:
               - violet
               wilds: []
               points: 4
+            groups:
+            - flavor: truffle
+              quadrants:
+              - 3
+              - 6
+            - flavor: raspberry
+              quadrants:
+              - 4
+            - flavor: blueberry
+              quadrants:
+              - 0
+              - 3
+            - flavor: violet
+              quadrants:
+              - 1
             score: 16
             breakdown:
               total: 16
@@ -7731,6 +7800,23 @@ components:
               wilds:
               - ne
               points: 1
+            groups:
+            - flavor: truffle
+              quadrants:
+              - 4
+              - 5
+              - 7
+            - flavor: nut_cluster
+              quadrants:
+              - 1
+              - 2
+            - flavor: raspberry
+              quadrants:
+              - 3
+            - flavor: mint
+              quadrants:
+              - 0
+              - 1
             score: 21
             breakdown:
               total: 21

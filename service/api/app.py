@@ -5,7 +5,7 @@ from functools import partial
 from flask import Flask, Response
 from flask_cors import CORS
 
-from service.api import docs
+from service.api import docs, web
 from service.api.compression import compressed
 from service.api.problems import problem_for
 from service.api.routes import audit, games, health, matches, players, streams, webhooks
@@ -35,6 +35,7 @@ def create_app(services: Services) -> Flask:
                 methods=[operation.method],
             )
     app.register_blueprint(docs.blueprint)
+    app.register_blueprint(web.blueprint)
     app.register_error_handler(Exception, problem_for)
     app.after_request(_guard)
     app.after_request(compressed)

@@ -69,4 +69,5 @@ def test_an_installed_conche_has_every_file_and_plays_a_match(tmp_path, source, 
         spec = (CHECKOUT / "openapi.yaml").read_bytes()
         assert conche.request("GET", "/openapi.yaml") == (200, spec)
         assert conche.request("GET", "/docs")[0] == 200
+        assert conche.request("GET", "/")[0] == 200
         assert play_against_a_bot(conche)["status"] == "finished"

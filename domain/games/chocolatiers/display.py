@@ -4,6 +4,7 @@ Chocolates are bits on a grid of quadrants, so that a group is found with a few 
 tile lies at row 0, column 0, and no other can be more than two tiles from it.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -64,6 +65,16 @@ class Display:
         """By flavor."""
         return tuple(_largest_group(bits, self.wild_bits) for bits in self.chocolate_bits)
 
+    @cached_property
+    def largest_group_quadrants(self) -> tuple[tuple[int, ...], ...]:
+        """By flavor. Quadrants are numbered four to a tile, in the order of `placements`."""
+        bits = [_bit(placed.row, placed.col, q) for placed in self.placements for q in QUADRANTS]
+        largest = (
+            max(groups(chocolates, self.wild_bits), key=int.bit_count, default=0)
+            for chocolates in self.chocolate_bits
+        )
+        return tuple(tuple(n for n, bit in enumerate(bits) if bit & group) for group in largest)
+
     @property
     def points(self) -> int:
         return sum(placed.tile.points for placed in self.placements)
@@ -98,17 +109,29 @@ def _bit(row: int, col: int, quadrant: int) -> int:
     return 1 << (2 * (row + REACH) * _STRIDE + 2 * (col + REACH) + _OFFSET[quadrant])
 
 
-def _largest_group(chocolates: int, wilds: int) -> int:
+def area(cells: Iterable[Cell]) -> int:
+    """The bits of every quadrant in these cells."""
+    return sum(_bit(row, col, quadrant) for row, col in cells for quadrant in QUADRANTS)
+
+
+def around(bits: int) -> int:
+    """These quadrants, and those that share an edge with one."""
+    return bits | bits << 1 | bits >> 1 | bits << _STRIDE | bits >> _STRIDE
+
+
+def groups(chocolates: int, wilds: int) -> list[int]:
+    """The bits of each group of one flavor."""
     # Each search starts from a real chocolate, so wilds alone are never a group.
     passable = chocolates | wilds
-    largest = 0
+    found = []
     while chocolates:
         group, grown = 0, chocolates & -chocolates
         while grown != group:
-            group = grown
-            grown = passable & (
-                group | group << 1 | group >> 1 | group << _STRIDE | group >> _STRIDE
-            )
-        largest = max(largest, group.bit_count())
+            group, grown = grown, passable & around(grown)
+        found.append(group)
         chocolates &= ~group
-    return largest
+    return found
+
+
+def _largest_group(chocolates: int, wilds: int) -> int:
+    return max(map(int.bit_count, groups(chocolates, wilds)), default=0)

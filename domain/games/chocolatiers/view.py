@@ -1,7 +1,7 @@
 """A position as it is served."""
 
 from domain import game
-from domain.games.chocolatiers.components import Flavor, Quadrant, Tile, list_cards
+from domain.games.chocolatiers.components import FLAVORS, Flavor, Quadrant, Tile, list_cards
 from domain.games.chocolatiers.display import Display
 from domain.games.chocolatiers.scoring import Score, scores
 from domain.games.chocolatiers.state import Phase, State
@@ -22,6 +22,17 @@ class PlacedTile(Record):
 
 
 @record
+class Group(Record):
+    """Where a display's largest group of one flavor lies. Of equal groups, it is one."""
+
+    flavor: Flavor = public("The flavor.")
+    quadrants: tuple[int, ...] = public(
+        "Its chocolates and wilds. Each is 4 times the tile's index in `display`, plus the index "
+        "in that tile's `quadrants`."
+    )
+
+
+@record
 class Player(Record):
     """What one seat has."""
 
@@ -30,6 +41,7 @@ class Player(Record):
     hand_size: int = public("How many cards.")
     wilds_left: int = public("Wilds not yet placed.")
     display: tuple[PlacedTile, ...] = public("The tiles, in the order they were placed.")
+    groups: tuple[Group, ...] = public("One for each flavor that the display shows.")
     score: int = public("The score, were the match to end now.")
     breakdown: Score = public("Where that score comes from.")
 
@@ -70,6 +82,7 @@ def describe(state: State) -> View:
             sum(player.hand),
             player.wilds_left,
             placed_tiles(player.display),
+            largest_groups(player.display),
             score.total,
             score,
         )
@@ -105,3 +118,8 @@ def placed_tiles(display: Display) -> tuple[PlacedTile, ...]:
         )
         for tile, row, col, rotation in display.placements
     )
+
+
+def largest_groups(display: Display) -> tuple[Group, ...]:
+    found = zip(FLAVORS, display.largest_group_quadrants, strict=True)
+    return tuple(Group(flavor, quadrants) for flavor, quadrants in found if quadrants)

@@ -2,7 +2,7 @@
 
 from tests.conformance.mirrors.hands import change_hand, changed
 
-WORKED_OUT = ("score", "breakdown")
+WORKED_OUT = ("groups", "score", "breakdown")
 _QUADRANTS = ["nw", "ne", "se", "sw"]
 
 

@@ -4,7 +4,7 @@ from domain.games.chocolatiers.components import TILE, Quadrant, Tile
 from domain.games.chocolatiers.display import Display
 from domain.games.chocolatiers.drawing import draw_display
 from domain.games.chocolatiers.scoring import Groups, scores
-from domain.games.chocolatiers.view import placed_tiles
+from domain.games.chocolatiers.view import Group, largest_groups, placed_tiles
 from domain.match.result import rank
 from tests.domain.games.chocolatiers.positions import GAME, M, N, Position, R, T, V, draw
 
@@ -107,3 +107,18 @@ def test_a_tie_goes_to_more_scoring_cards_and_first_counts():
 def test_points_come_before_scoring_cards():
     state = table(Display().with_tile(TILE["t19"], 0, 0, 0), draw("V .\nB M"))
     assert rank(GAME.score(state)[0]) == (1, 2)
+
+
+def test_the_view_says_which_quadrants_make_each_largest_group():
+    display = draw("""
+        R R | * R
+        T . | M .
+        ----+----
+        R . |
+        . T |
+    """)
+    assert largest_groups(display) == (
+        Group(T, (3,)),
+        Group(R, (0, 1, 4, 5)),
+        Group(M, (4, 7)),
+    )

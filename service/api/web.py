@@ -1,0 +1,41 @@
+"""The browser client's files."""
+
+from pathlib import Path
+
+from flask import Blueprint, Response, send_from_directory
+
+from domain.catalog import GAMES
+
+_FILES = Path(__file__).parents[1] / "web"
+# Trusted Types with no policy makes the browser refuse any text that is offered as markup.
+_POLICY = (
+    "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+)
+# Not left to the machine's own table, since a browser runs no module of another type.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+blueprint = Blueprint("web", __name__)
+
+
+@blueprint.get("/")
+@blueprint.get("/settings")
+@blueprint.get("/m/<match_id>")
+@blueprint.get("/m/<match_id>/replay")
+def page(match_id: str | None = None) -> Response:
+    return file("index.html")
+
+
+@blueprint.get("/web/boards/<game_id>/<name>")
+def board_file(game_id: str, name: str) -> Response:
+    """A game without a board of its own gets the plain one."""
+    has_no_board = game_id in GAMES and not (_FILES / "boards" / game_id).is_dir()
+    return file(f"boards/{'plain' if has_no_board else game_id}/{name}")
+
+
+@blueprint.get("/web/<path:name>")
+def file(name: str) -> Response:
+    response = send_from_directory(_FILES, name, mimetype=_TYPES.get(Path(name).suffix))
+    response.headers["Content-Security-Policy"] = _POLICY
+    response.headers["Referrer-Policy"] = "no-referrer"
+    return response

@@ -1,0 +1,43 @@
+// The board of a game that has none: the state as an outline, and a button for each legal command.
+
+import { button, h } from "../../parts/dom.js";
+import { spoken } from "../../parts/words.js";
+
+export const columns = {};
+
+export function draw({ state, players, legal, play, place }) {
+  const { type, players: _, ...shared } = state;
+  const offer = (command) => {
+    const { type, ...fields } = command;
+    const details = Object.entries(fields).map(
+      ([name, value]) => `${name.replaceAll("_", " ")}: ${value ?? "none"}`,
+    );
+    return button([spoken(type.split(".").at(-1)), ...details].join(" · "), () => play(command));
+  };
+  return {
+    prompt: "Choose a move.",
+    board: [
+      legal.length > 0 && h("section.card.row.moves", { "aria-label": "Moves" }, legal.map(offer)),
+      h("section.card", outline(shared)),
+      h(
+        "div.places",
+        players.map((player) => {
+          const { seat, score, ...rest } = player;
+          return place(player, "", outline(rest));
+        }),
+      ),
+    ],
+  };
+}
+
+function outline(value) {
+  if (value === null || typeof value !== "object")
+    return h("span", String(value ?? "–").replaceAll("_", " "));
+  if (Array.isArray(value)) return h("div.items", value.map(outline));
+  return h(
+    "dl.outline",
+    Object.entries(value).map(([name, inner]) =>
+      h("div", h("dt", spoken(name)), h("dd", outline(inner))),
+    ),
+  );
+}

@@ -1,0 +1,55 @@
+// Server-sent events, read with fetch. Unlike EventSource, it can send the token in a header,
+// tell a refusal from an outage, and notice a connection that has gone silent.
+
+import { backOff, pause, reportConnection, send } from "./api.js";
+
+const SILENCE_MS = 45_000;
+// A browser allows one host six connections, so a hidden tab only looks in now and then.
+const HIDDEN_LOOK_MS = 1500;
+const HIDDEN_REST_MS = 8000;
+
+/** Each message's data, across reconnections. `path()` says where to resume. Ends on a 204. */
+export async function* messages(path) {
+  for (let failures = 0; ;) {
+    const line = new AbortController();
+    let timer, resting;
+    const watch = (connected) => {
+      clearTimeout(timer);
+      resting = connected && document.hidden;
+      timer = setTimeout(() => line.abort(), resting ? HIDDEN_LOOK_MS : SILENCE_MS);
+    };
+    try {
+      watch(false);
+      const response = await send(path(), { signal: line.signal, cache: "no-store" });
+      reportConnection(true);
+      if (response.status === 204) return;
+      addEventListener("visibilitychange", () => watch(true), { signal: line.signal });
+      addEventListener("offline", () => line.abort(), { signal: line.signal });
+      for await (const data of read(response, () => watch(true))) {
+        failures = 0;
+        yield JSON.parse(data);
+      }
+      await pause(500);
+    } catch (error) {
+      await (resting ? pause(document.hidden ? HIDDEN_REST_MS : 0) : backOff(error, failures++));
+    } finally {
+      clearTimeout(timer);
+      line.abort();
+    }
+  }
+}
+
+async function* read(response, onSignOfLife) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let unread = ""; ;) {
+    onSignOfLife();
+    const { done, value } = await reader.read();
+    if (done) return;
+    const blocks = (unread + value).split("\n\n");
+    unread = blocks.pop();
+    for (const block of blocks) {
+      const lines = block.split("\n").filter((line) => line.startsWith("data:"));
+      if (lines.length) yield lines.map((line) => line.slice("data:".length)).join("\n");
+    }
+  }
+}

@@ -1,0 +1,114 @@
+// The dialog that sets up a table, from what the catalog says of the game.
+
+import { create } from "../client/matches.js";
+import { form, go, openDialog } from "../parts/acting.js";
+import { field, h, select, show } from "../parts/dom.js";
+import { mark } from "../parts/seats.js";
+import { spoken } from "../parts/words.js";
+
+const CLOCKS = [
+  ["", "No clock"],
+  [30, "30 seconds"],
+  [120, "2 minutes"],
+  [600, "10 minutes"],
+  [3600, "1 hour"],
+  [86400, "1 day"],
+  [259200, "3 days"],
+  [604800, "1 week"],
+];
+
+const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);
+
+export function openSetup(game) {
+  const body = h("div.fields");
+  const setup = form(
+    "setup",
+    async (fields) => go(`/m/${(await create(tableFrom(game, fields))).id}`),
+    body,
+    h("button.button.primary", "Create the table"),
+  );
+  const draw = () => show(body, questions(game, Object.fromEntries(new FormData(setup))));
+  setup.onchange = draw;
+  draw();
+  openDialog(`A table of ${game.name}`, setup);
+}
+
+function questions(game, fields) {
+  const seats = range(0, Number(fields.players ?? game.min_players) - 1);
+  const occupants = [
+    ["me", "You"],
+    ["open", "A friend, by link"],
+    ...game.bot_levels.map((level) => [`bot:${level}`, `${spoken(level)} bot`]),
+    ["invite", "A player, by id"],
+  ];
+  const seat = (number) =>
+    h(
+      "div",
+      field(
+        [mark(number), `Seat ${number}`],
+        select({ name: `seat${number}` }, occupants, number ? "open" : "me"),
+      ),
+      fields[`seat${number}`] === "invite" &&
+        field(
+          "Their id, from their Settings",
+          h("input", { name: `player${number}`, required: true }),
+        ),
+    );
+  const option = ({ name, kind, description, default: preset }) => {
+    if (name === "first_seat") {
+      return field(
+        "Who starts",
+        select({ name }, [["", "Leave it to chance"], ...seats.map((n) => [n, `Seat ${n}`])]),
+      );
+    }
+    return kind === "boolean"
+      ? h("label.tick", h("input", { type: "checkbox", name, checked: preset }), description)
+      : field(description, h("input", { type: "number", name, value: preset }));
+  };
+  return [
+    field(
+      "Players",
+      select(
+        { name: "players" },
+        range(game.min_players, game.max_players).map((n) => [n, n]),
+      ),
+    ),
+    field(
+      "Who can see it",
+      select({ name: "visibility" }, [
+        ["private", "Only its players"],
+        ["public", "Anyone, in the lobby"],
+      ]),
+    ),
+    h("div.fields", seats.map(seat)),
+    field("Time for each turn", select({ name: "turn_seconds" }, CLOCKS)),
+    field(
+      "When time runs out",
+      select({ name: "on_timeout", disabled: !fields.turn_seconds }, [
+        ["bot", "A bot plays that turn"],
+        ["forfeit", "The player forfeits"],
+      ]),
+    ),
+    game.options.map(option),
+  ];
+}
+
+function tableFrom(game, fields) {
+  const seats = range(0, fields.players - 1).map((number) => {
+    const [kind, level] = fields[`seat${number}`].split(":");
+    return { kind, level, player: fields[`player${number}`]?.trim() };
+  });
+  const options = game.options.map(({ name, kind }) => [
+    name,
+    kind === "boolean" ? name in fields : fields[name] ? Number(fields[name]) : undefined,
+  ]);
+  return {
+    game: game.id,
+    seats,
+    visibility: fields.visibility,
+    options: Object.fromEntries(options),
+    clock: fields.turn_seconds
+      ? { turn_seconds: Number(fields.turn_seconds), on_timeout: fields.on_timeout }
+      : null,
+  };
+}

@@ -1,0 +1,127 @@
+// Running what a person asks for: once, however they click, and with any refusal shown.
+
+import { button, h, show } from "./dom.js";
+
+const running = new Set();
+let lastClickActed = false;
+let noticeTimer;
+
+// An answer can arrive between the two halves of a double click, and put a new move under the
+// pointer. So the rest of a burst is dropped once one of its clicks has acted, as is a held key.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2) lastClickActed = false;
+    if (!lastClickActed) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+addEventListener(
+  "keydown",
+  (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
+);
+
+/** For a task that a double click must not repeat. */
+export function act(name, task) {
+  lastClickActed = true;
+  return runOnce(name, task);
+}
+
+/** Runs the task, unless one of that name is still running. */
+export async function runOnce(name, task) {
+  if (running.has(name)) return;
+  running.add(name);
+  document.body.classList.add("busy");
+  try {
+    await task();
+  } catch (error) {
+    notify(
+      error.code === "stale_version"
+        ? "The table moved on before your move arrived. Look again."
+        : error.message,
+    );
+    if (!error.status) throw error;
+  } finally {
+    running.delete(name);
+    document.body.classList.toggle("busy", running.size > 0);
+  }
+}
+
+/** A form whose task gets its fields by name. */
+export const form = (name, task, ...children) =>
+  h(
+    `form.${name}`,
+    {
+      onsubmit(event) {
+        event.preventDefault();
+        act(name, () => task(Object.fromEntries(new FormData(event.target)), event.target));
+      },
+    },
+    children,
+  );
+
+/** Never resolves, so the task that leaves cannot be run again while the next page loads. */
+export function go(address) {
+  if (address) location.assign(address);
+  else location.reload();
+  return new Promise(() => {});
+}
+
+export function notify(text) {
+  // A modal dialog covers everything that is outside it.
+  const notice =
+    document.querySelector("dialog[open] [role=alert]") ?? document.querySelector("#notice");
+  show(notice, h("p", text));
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => show(notice), 8000);
+}
+
+export function openDialog(title, ...content) {
+  const dialog = h(
+    "dialog",
+    { "aria-label": title },
+    h(
+      "header",
+      h("h2", title),
+      button("Close", () => dialog.close(), "quiet"),
+    ),
+    h("div.content", content),
+    h("div", { role: "alert" }),
+  );
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** Asks before something that cannot be taken back. */
+export function askFirst(question, consequence, verb, task) {
+  const agree = () => {
+    dialog.close();
+    act(question, task);
+  };
+  const dialog = openDialog(
+    question,
+    h("p", consequence),
+    h("div.row", button(verb, agree, "primary")),
+  );
+}
+
+/** Text to take elsewhere. Over plain HTTP there is no clipboard, and it is only selected. */
+export function copyable(label, value) {
+  async function copy(event) {
+    event.target.previousSibling.select();
+    const copied = await navigator.clipboard?.writeText(value).then(
+      () => true,
+      () => false,
+    );
+    notify(copied ? "Copied." : "Selected: copy it from here.");
+  }
+  return h(
+    "div.copyable",
+    h("input", { value, readonly: true, "aria-label": label, "data-key": value }),
+    button("Copy", copy),
+  );
+}

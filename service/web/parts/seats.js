@@ -1,0 +1,44 @@
+// How a seat is named and marked. Each has a shape as well as a colour.
+
+import { h } from "./dom.js";
+import { spoken } from "./words.js";
+
+const SHAPES = [
+  "M10 1.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17z",
+  "M2.5 2.5h15v15h-15z",
+  "M10 1.5 19 18H1z",
+  "M10 .8 19.2 10 10 19.2.8 10z",
+];
+
+export const seatColor = (seat) => `var(--seat-${seat % SHAPES.length})`;
+
+export const markShape = (seat, attributes) =>
+  h("path.shape", {
+    d: SHAPES[seat % SHAPES.length],
+    vars: { seat: seatColor(seat) },
+    ...attributes,
+  });
+
+export const mark = (seat) =>
+  h("svg.mark", { viewBox: "0 0 20 20", "aria-hidden": true }, markShape(seat));
+
+function plainName({ kind, level, player }) {
+  if (kind === "bot") return `${spoken(level)} bot`;
+  return kind === "open" ? "Open seat" : (player?.name ?? "A former player");
+}
+
+/** As in the log's sentences, seats that would share a name also get their number. */
+export function seatName(match, seat) {
+  const names = match.seats.map(plainName);
+  const shared =
+    match.seats[seat].kind !== "open" && names.filter((name) => name === names[seat]).length > 1;
+  return shared ? `${names[seat]} (seat ${seat})` : names[seat];
+}
+
+export const nameplate = (match, seat) =>
+  h(
+    "span.nameplate",
+    mark(seat),
+    h("bdi", seatName(match, seat)),
+    seat === match.you && h("small", "you"),
+  );

@@ -1,0 +1,130 @@
+"""Giving any command by clicking the board, and checking that the very same one was sent."""
+
+import random
+from collections import Counter
+
+from tests.processes import eventually
+
+DOUBLE_TAP_MS = 500
+CORNERS = {"nw": "top left", "ne": "top right", "se": "bottom right", "sw": "bottom left"}
+
+
+def titled(name):
+    return name.replace("_", " ").title()
+
+
+def starting(area, label):
+    return area.locator(f'button[aria-label^="{label}"]')
+
+
+def pick_cards(visitor, shelf, flavors):
+    for flavor in flavors:
+        unpicked = visitor.region(shelf).get_by_role("button", name=titled(flavor), pressed=False)
+        visitor.press(unpicked.first)
+
+
+def chocolatiers(visitor, kind, command):
+    page, press = visitor.page, visitor.press
+    match kind:
+        case "take":
+            pick_cards(visitor, "Tray", [command["flavor"]])
+            press("Take")
+        case "swap":
+            pick_cards(visitor, "Your hand", [command["give"]])
+            pick_cards(visitor, "Tray", command["take"])
+            press("Swap")
+        case "trade":
+            pick_cards(visitor, "Your hand", [command["give"]])
+            press(visitor.button("Trade with", exact=False))
+        case "box":
+            press(starting(page, f"Stack {command['stack']}"))
+            suggested = visitor.region("Your hand").get_by_role("button", pressed=True)
+            for _ in range(suggested.count()):
+                press(suggested.first)
+            pick_cards(visitor, "Your hand", command["pay"])
+            press("Pay")
+        case "place_tile":
+            where = f"row {command['row']}, column {command['col']}"
+            if visitor.button(f"Put it at {where}").count():
+                press(f"Put it at {where}")
+            for _ in range(command["rotation"]):
+                press(starting(page, f"Turn the box at {where}"))
+            press("Place the box")
+        case "place_wild":
+            press("Use a wild")
+            where = f"Row {command['row']}, column {command['col']}"
+            press(starting(page, f"{where}, {CORNERS[command['quadrant']]}"))
+            press("Put it down")
+        case "discard":
+            pick_cards(visitor, "Your hand", [command["flavor"]])
+            press("Discard")
+        case "end_turn":
+            press("End turn")
+
+
+def chocolate_factory(visitor, kind, command):
+    page, press = visitor.page, visitor.press
+    if "candy" in command:
+        holder = ".place:not(.mine)" if kind == "take_candy" else ".place.mine"
+        press(starting(page.locator(holder), titled(command["candy"])))
+    if kind == "move":
+        press(page.locator(f'button.space:has(b:text-is("{command["space"]}"))'))
+    elif kind == "return_disk":
+        press(starting(page, command["disk"][:4].title()).first)
+    else:
+        labels = {
+            "take_candy": "Take it",
+            "give_candy": "Give to",
+            "lock_candy": "Lock it",
+            "return_spare": "Return the spare",
+            "draw_candy": "Draw a candy",
+            "call_wonka": "Call Mr. Wonka",
+        }
+        press(visitor.region("Turn").get_by_role("button", name=labels.get(kind, kind.title())))
+
+
+def chocolate_bars(visitor, kind, command):
+    hand = visitor.region("Your hand")
+    if kind == "play_tool":
+        visitor.press(starting(hand, titled(command["tool"])[:5]).first)
+        visitor.press("Play the tool")
+    else:
+        visitor.press(starting(hand, titled(command["ingredient"])).first)
+        bar = "New bar:" if command["bar"] is None else f"Bar {command['bar']}:"
+        visitor.press(starting(visitor.page, bar))
+
+
+_BOARDS = {board.__name__: board for board in (chocolatiers, chocolate_factory, chocolate_bars)}
+
+
+def give(visitor, match, command):
+    game, _, kind = command["type"].partition(".")
+    visitor.shows_version(match["version"])
+    if visitor.touch:
+        # Two taps in one place in quick succession are a double tap, which plays once.
+        visitor.page.wait_for_timeout(DOUBLE_TAP_MS)
+    with visitor.page.expect_response("**/commands") as answer:
+        _BOARDS[game](visitor, kind, command)
+    assert answer.value.request.post_data_json["command"] == command
+    assert answer.value.status == 200
+
+
+def next_decision(visitor, match_id):
+    """The match, once it is the visitor's turn or it is over."""
+
+    def look():
+        match = visitor.match(match_id)
+        return (match["legal"] or match["result"]) and match
+
+    return eventually(look, "the visitor's turn")
+
+
+def play(visitor, match_id):
+    """Yields the match before each decision. The kinds of command that were given least win."""
+    rng, given = random.Random(0), Counter()
+    while not (match := next_decision(visitor, match_id))["result"]:
+        command = min(match["legal"], key=lambda c: (given[c["type"]], rng.random()))
+        given[command["type"]] += 1
+        visitor.shows_version(match["version"])
+        yield match
+        give(visitor, match, command)
