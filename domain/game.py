@@ -63,6 +63,13 @@ class Standing:
     """Orders the seats, tie-breaks included: more is better, and equals share a rank."""
 
 
+def shares_of_win(standings: Sequence[Standing]) -> list[float]:
+    """By seat. Those who tie for first place split one win."""
+    merits = [standing.merit for standing in standings]
+    best = max(merits)
+    return [(merit == best) / merits.count(best) for merit in merits]
+
+
 S = TypeVar("S", bound=State)
 V = TypeVar("V", bound=View)
 
@@ -127,9 +134,11 @@ class Game(Generic[S, V]):
     def show(self, state: S, viewer: Viewer) -> V:
         return conceal(self.describe(state), viewer)
 
-    def sight(self, state: S) -> Sight[V]:
-        """What the seat to act may know."""
-        return Sight(state.to_act, self.show(state, state.to_act), self.legal(state))
+    def sight(self, state: S, history: Iterable[Event] = ()) -> Sight[V]:
+        """What the seat to act may know of a position, and of the events that led to it."""
+        seat = state.to_act
+        seen = [conceal(event, seat) for event in history]
+        return Sight(seat, self.show(state, seat), self.legal(state), seen)
 
     def _applied(self, state: S, steps: Iterable[Event]) -> list[Event]:
         events = []

@@ -27,6 +27,7 @@ class Settings:
     public_url: str | None = None
     cached_matches: int = 2000
     store_timeout_ms: int = 3000
+    bot_think_ms: int = 1000
     api_processes: int = field(default_factory=_default_processes)
     bot_workers: int = field(default_factory=_default_processes)
     webhook_workers: int = 1
@@ -47,6 +48,7 @@ class Settings:
                 environ, "CONCHE_STORE_TIMEOUT_MS", defaults.store_timeout_ms, 100, 60_000
             ),
             api_processes=_number(environ, "CONCHE_API_PROCESSES", defaults.api_processes, 1, 256),
+            bot_think_ms=_number(environ, "CONCHE_BOT_THINK_MS", defaults.bot_think_ms, 1, 60_000),
             bot_workers=_number(environ, "CONCHE_BOT_WORKERS", defaults.bot_workers, 1, 256),
             webhook_workers=_number(
                 environ, "CONCHE_WEBHOOK_WORKERS", defaults.webhook_workers, 1, 256

@@ -9,7 +9,7 @@ from redis import RedisError
 from domain.errors import NotFound
 from service.bootstrap import Services
 from service.store.due import HANDED_OVER, LEASE_MS, Work
-from workers.bot_turn import play_turn
+from workers.bot_turn import play_long_turn, play_turn
 from workers.clocks import call_time, expire_table
 from workers.notifications import deliver, fan_out, remind
 
@@ -20,6 +20,7 @@ current_services: ContextVar[Services] = ContextVar("current_services")
 
 _DOERS: dict[str, Callable[[Services, Work], int | None]] = {
     "bot": play_turn,
+    "search": play_long_turn,
     "erase": lambda services, work: services.erasure.withdraw(work.owner),
     "clock": call_time,
     "expiry": expire_table,

@@ -10,6 +10,11 @@ class Level(Enum):
     MEDIUM = auto()
     HARD = auto()
 
+    @property
+    def searches(self) -> bool:
+        """Whether it uses a budget and the match's history. The others answer at once."""
+        return self is Level.HARD
+
 
 STAND_IN = Level.MEDIUM
 """Plays for a person who has left, or whose time ran out."""

@@ -12,7 +12,18 @@ from service.launcher.logs import configure_logging
 from service.version import VERSION
 
 # Each names a module of this package that defines `command`, imported only when needed.
-COMMANDS = ("serve", "api", "worker", "verify", "replay", "import", "rebuild", "backup", "restore")
+COMMANDS = (
+    "serve",
+    "api",
+    "worker",
+    "arena",
+    "verify",
+    "replay",
+    "import",
+    "rebuild",
+    "backup",
+    "restore",
+)
 
 
 class _LazyGroup(click.Group):

@@ -1,5 +1,6 @@
 """The workers and the sweeper, forked from one process so that the rules are imported once."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 
@@ -20,15 +21,26 @@ def run_crew(settings: Settings) -> None:
     # A webhooks worker holds hundreds of connections.
     raise_open_file_limit()
     # A queue that is not named here gets one.
-    workers_by_queue = {"bots": settings.bot_workers, "webhooks": settings.webhook_workers}
+    workers_by_queue = {
+        "bots": settings.bot_workers,
+        "searches": settings.bot_workers,
+        "webhooks": settings.webhook_workers,
+    }
     workers = [
-        _part(f"{queue} worker", f"worker:{queue}", partial(work, settings, [queue]))
+        _part(f"{queue} worker", f"worker:{queue}", partial(_serve, settings, queue))
         for queue in QUEUES
         for _ in range(workers_by_queue.get(queue, 1))
     ]
     with Supervisor() as supervisor:
         supervisor.start(*workers, _part("sweeper", "sweeper", partial(sweep_forever, settings)))
         supervisor.keep_running()
+
+
+def _serve(settings: Settings, queue: str) -> None:
+    if queue == "searches":
+        # A search takes all the processor that it can get, so it gets only what is left over.
+        os.nice(10)
+    work(settings, [queue])
 
 
 def _part(name: str, title: str, task: Callable[[], None]) -> Part:

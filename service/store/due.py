@@ -41,7 +41,8 @@ class Work(NamedTuple):
 def work_for(match: Match) -> dict[Work, int | None]:
     """All that a match in this state waits for, and when it is due."""
     if match.bot_to_act:
-        return {Work("bot", match.table.id, str(match.turn)): AT_ONCE}
+        kind = "search" if match.bot_to_act.searches else "bot"
+        return {Work(kind, match.table.id, str(match.turn)): AT_ONCE}
     if match.deadline is not None:
         due: dict[Work, int | None] = {
             Work("clock", match.table.id, str(match.deadline)): match.deadline

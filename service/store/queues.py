@@ -11,6 +11,7 @@ from service.store.due import Work
 
 QUEUE_OF_KIND = {
     "bot": "bots",
+    "search": "searches",
     "clock": "clocks",
     "expiry": "clocks",
     "reminder": "clocks",

@@ -58,3 +58,21 @@ def test_the_bot_plays_on_after_each_part_is_killed_in_turn(tmp_path):
             table.wait_for_the_bot()
 
         assert table.play_to_the_end()["result"]["reason"] == "completed"
+
+
+def test_a_hard_bots_turn_is_resumed_when_its_worker_is_killed_after_taking_it(tmp_path):
+    settings = {"CONCHE_BOT_WORKERS": "1", "CONCHE_BOT_THINK_MS": "50"}
+    with running_serve(tmp_path, settings) as conche:
+        table = Table(conche, "hard")
+        (searcher,) = conche.parts("worker:searches")
+        # The first turn shows that the worker is up, and so is waiting when the second job comes.
+        table.play_turn()
+        table.wait_for_the_bot()
+        searcher.suspend()
+        table.play_turn()
+        kill([searcher])
+
+        table.wait_for_the_bot()
+
+        assert table.match["to_act"] == [0]
+        assert searcher not in conche.parts("worker:searches")

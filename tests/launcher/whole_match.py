@@ -6,15 +6,15 @@ from tests.processes import eventually
 
 
 class Table:
-    """One person, in seat 0, against `medium`."""
+    """One person, in seat 0, against a bot."""
 
-    def __init__(self, conche):
+    def __init__(self, conche, level="medium"):
         self.conche = conche
         self._choices = random.Random(0)
         self._token = conche.request("POST", "/v1/players", {"name": "Ada"})[1]["token"]
         table = {
             "game": "chocolatiers",
-            "seats": [{"kind": "me"}, {"kind": "bot", "level": "medium"}],
+            "seats": [{"kind": "me"}, {"kind": "bot", "level": level}],
             "options": {"first_seat": 0},
         }
         status, self.match = conche.request("POST", "/v1/matches", table, self._token)

@@ -7,6 +7,7 @@ from domain.games.chocolate_bars.components import COMPONENTS
 from domain.games.chocolate_bars.decide import decide
 from domain.games.chocolate_bars.drawing import draw
 from domain.games.chocolate_bars.evolve import evolve
+from domain.games.chocolate_bars.hard import bot as hard
 from domain.games.chocolate_bars.imagine import imagine
 from domain.games.chocolate_bars.legal import legal
 from domain.games.chocolate_bars.turn import set_up
@@ -34,5 +35,5 @@ CHOCOLATE_BARS: Game[state.State, view.View] = Game(
     imagine=imagine,
     census=state.census,
     draw=draw,
-    bots={Level.EASY: easy.choose, Level.MEDIUM: medium.choose},
+    bots={Level.EASY: easy.choose, Level.MEDIUM: medium.choose, Level.HARD: hard.choose},
 )

@@ -7,6 +7,7 @@ from domain.games.chocolate_factory.components import COMPONENTS
 from domain.games.chocolate_factory.decide import decide
 from domain.games.chocolate_factory.drawing import draw
 from domain.games.chocolate_factory.evolve import evolve
+from domain.games.chocolate_factory.hard import bot as hard
 from domain.games.chocolate_factory.imagine import imagine
 from domain.games.chocolate_factory.legal import legal
 from domain.games.chocolate_factory.scoring import Breakdown, score
@@ -37,5 +38,5 @@ CHOCOLATE_FACTORY: Game[State, View] = Game(
     imagine=imagine,
     census=census,
     draw=draw,
-    bots={Level.EASY: easy.choose, Level.MEDIUM: medium.choose},
+    bots={Level.EASY: easy.choose, Level.MEDIUM: medium.choose, Level.HARD: hard.choose},
 )

@@ -7,6 +7,7 @@ from domain.games.chocolatiers.components import COMPONENTS
 from domain.games.chocolatiers.decide import decide
 from domain.games.chocolatiers.drawing import draw
 from domain.games.chocolatiers.evolve import evolve
+from domain.games.chocolatiers.hard import bot as hard
 from domain.games.chocolatiers.imagine import imagine
 from domain.games.chocolatiers.legal import legal
 from domain.games.chocolatiers.scoring import Breakdown, score
@@ -37,5 +38,5 @@ CHOCOLATIERS: Game[State, View] = Game(
     imagine=imagine,
     census=census,
     draw=draw,
-    bots={Level.EASY: easy.choose, Level.MEDIUM: medium.choose},
+    bots={Level.EASY: easy.choose, Level.MEDIUM: medium.choose, Level.HARD: hard.choose},
 )

@@ -1,0 +1,1 @@
+"""The hard bot: a network fitted by self-play ranks the crafts, and the best few race."""

@@ -1,0 +1,82 @@
+"""How near a hand is to the boxes on offer."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from domain.games.chocolatiers.components import TILE
+from domain.games.chocolatiers.payments import Payment, payments, price, shortfall
+
+Cards = tuple[int, ...]
+"""How many of each flavor."""
+
+_PLACES = 4
+"""Bits for each flavor in a mask. No box wants more of one flavor."""
+_CARD_PRICE = 1.3
+_PATIENCE = 0.7
+
+
+class Gap(NamedTuple):
+    """What lies between a hand and one box."""
+
+    short: int
+    """Chocolates that neither a card of their own nor a pair covers."""
+    cost: float
+    """The points that the cards to be spent are worth."""
+    patience: float
+    """The share of the box's profit that is left after the wait."""
+    missing: int
+    """The mask of the cards that would each cover a chocolate."""
+    odd: int
+    """The mask of the cards that would each complete a pair."""
+    payments: Sequence[tuple[Payment, Cards]]
+    """The cheapest payments, each with the hand that it leaves."""
+
+
+@lru_cache(maxsize=1 << 12)
+def mask(cards: Cards) -> int:
+    return sum(((1 << min(n, _PLACES)) - 1) << _PLACES * flavor for flavor, n in enumerate(cards))
+
+
+@lru_cache(maxsize=1 << 16)
+def gap(tile_id: str, hand: Cards) -> Gap:
+    needs = price(tile_id)
+    unmatched, short = shortfall(TILE[tile_id], hand)
+    beyond = [held - need for held, need in zip(hand, needs, strict=True)]
+    ways = () if short else payments(tile_id, hand)
+    return Gap(
+        short,
+        _CARD_PRICE * (sum(needs) + len(unmatched) - short),
+        _PATIENCE ** (short + 1),
+        mask(tuple([max(0, -count) for count in beyond])),
+        mask(tuple([max(0, count) % 2 for count in beyond])),
+        [(pay, changed(hand, (), pay)) for pay in ways if len(pay) == len(ways[0])],
+    )
+
+
+def turns_away(box: Gap, tray: int) -> int:
+    """1 if one action at this tray should be enough, 2 if two should, and so on."""
+    covered = (box.missing & tray).bit_count()
+    # A swap brings two cards, but needs one to spare.
+    gain = min(covered, 2 if box.odd else 1) if covered else bool(box.odd & tray)
+    return 1 + max(0, box.short - gain)
+
+
+def hope(offers: Sequence[tuple[str, float]], hand: Cards) -> float:
+    """A rough worth in points, beyond that of any cards, to tell hands of one size apart."""
+    first = second = 0.0
+    for tile_id, gain in offers:
+        box = gap(tile_id, hand)
+        profit = max(0.3, gain - box.cost) * box.patience
+        if profit > second:
+            first, second = (profit, first) if profit > first else (first, profit)
+    return first + 0.3 * second
+
+
+def changed(cards: Cards, plus: Sequence[int], minus: Sequence[int]) -> Cards:
+    counts = list(cards)
+    for flavor in plus:
+        counts[flavor] += 1
+    for flavor in minus:
+        counts[flavor] -= 1
+    return tuple(counts)

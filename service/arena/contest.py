@@ -1,0 +1,39 @@
+"""A run of matches between the same entrants."""
+
+import random
+from dataclasses import dataclass
+from typing import Any
+
+from domain.bots.levels import Level
+from domain.bots.sight import Bot, Sight
+from domain.catalog import GAMES
+from domain.codec import wire_name
+from domain.game import AnyGame
+from domain.records import Command
+from service.arena.bout import Allowance, Showing, play_bout
+
+RANDOM = "random"
+"""A yardstick, which only the arena offers."""
+
+ENTRANTS = (RANDOM, *map(wire_name, Level))
+
+
+@dataclass(frozen=True, slots=True)
+class Contest:
+    game: str
+    entrants: tuple[str, ...]
+    allowance: Allowance
+    seed: str
+
+    def play(self, number: int) -> list[Showing]:
+        game = GAMES[self.game]
+        bots = [bots_of(game)[name] for name in self.entrants]
+        return play_bout(game, bots, self.allowance, self.seed, number)
+
+
+def bots_of(game: AnyGame) -> dict[str, Bot[Any]]:
+    return {RANDOM: _at_random, **{wire_name(level): bot for level, bot in game.bots.items()}}
+
+
+def _at_random(sight: Sight[Any], rng: random.Random) -> Command:
+    return rng.choice(sight.legal)
