@@ -15,17 +15,15 @@ from service.launcher.interpreter import python_command, python_environment
 from tests.exports import played_out
 
 TARGET = 10_000
-_DISTINCT_MATCHES = 60
 
 
 def fill(folder: Path, game: str, files: int) -> int:
     """Whole random matches of two, three and four seats. Returns how many entries they have."""
     folder.mkdir()
     entries = 0
-    for number in range(files):
-        seed = number % _DISTINCT_MATCHES
+    for seed in range(files):
         content = played_out(game, seed, 2 + seed % 3)
-        (folder / f"{number}.jsonl").write_bytes(content)
+        (folder / f"{seed}.jsonl").write_bytes(content)
         entries += content.count(b"\n") - 2
     return entries
 
@@ -52,7 +50,7 @@ def main() -> None:
     files = parser.parse_args().files
     with tempfile.TemporaryDirectory() as scratch:
         for game in GAMES:
-            for count in (max(files // 100, 1), files):
+            for count in (max(files // 10, 1), files):
                 folder = Path(scratch, f"{game}-{count}")
                 entries = fill(folder, game, count)
                 wall, cpu, peak = verify(folder)
