@@ -5,7 +5,7 @@ from service.store.log import MatchLog
 from service.upkeep.erasure import PASSES_MS
 from service.upkeep.rebuild import Rebuild
 from tests.harness import Conche, seated
-from tests.receivers import receiving
+from tests.receivers import receiving, reply
 from tests.service.notify.webhooks.hooks import invited
 from tests.service.upkeep.population import every_list, kept, populate
 
@@ -114,11 +114,13 @@ def test_an_erasure_whose_due_work_was_lost_is_taken_up_again(conche):
 def test_a_pending_delivery_whose_due_work_was_lost_is_still_sent(conche):
     with receiving(conche.network) as receiver:
         hook = invited(conche, receiver.url)
-        conche.work(most_jobs=1)
+        receiver.usually = reply(503)
+        conche.work()
+        receiver.usually = reply(200)
         assert [delivery["status"] for delivery in hook.log()] == ["pending"]
         delete(conche, "{conche?}:due", "rq:*")
 
         rebuild(conche)
-        conche.stay_up(1000)
+        conche.stay_up(10_000)
 
         assert [delivery["status"] for delivery in hook.log()] == ["delivered"]
