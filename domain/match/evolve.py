@@ -72,6 +72,8 @@ def apply(match: Match, event: Event, at: Moment) -> None:
 
 def _created(match: Match, event: events.Created, at: Moment) -> None:
     match.seats = event.table.seats
+    # The blank match was made a moment earlier, at a time that no fold of the log could know.
+    match.created_at = at
 
 
 def _seat(match: Match, seat: int, occupant: Occupant) -> None:

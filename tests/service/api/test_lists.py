@@ -1,4 +1,7 @@
-from tests.harness import ME, OPEN, bot, seated
+from itertools import count
+
+from tests.domain.tables import START
+from tests.harness import ME, OPEN, Conche, bot, seated
 
 
 def ids(client, path):
@@ -59,3 +62,14 @@ def test_a_player_sees_at_once_which_matches_wait_for_them(conche):
     assert ids(ben, waiting) == []
     assert ids(ada, "/v1/me/matches?status=finished") == [match["id"]]
     assert len(ids(ada, "/v1/me/matches")) == 2
+
+
+def test_every_process_agrees_on_a_match_though_time_passed_while_it_was_created(fake_redis):
+    conche = Conche(fake_redis, count(START).__next__)
+    ada, ben = conche.sign_up(), conche.sign_up("Ben").through(conche.another())
+    match = ada.create(ME, OPEN, visibility="public", options={"first_seat": 0})
+    assert ada.through(conche.another()).view(match) == match
+    ada.command(ben.join(match), "match.resign")
+    for stale in ("/v1/matches?status=open", "/v1/me/matches?status=active"):
+        assert ada.get(stale)["items"] == []
+    assert ada.get("/v1/me/matches?turn=mine")["items"] == []
