@@ -1,6 +1,5 @@
 """An RQ worker that outlasts the store's absences."""
 
-import logging
 import signal
 import time
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from contextlib import suppress
 from types import FrameType
 
 from redis import Redis, RedisError
+from redis.client import Pipeline
 from rq import SimpleWorker
 from rq.serializers import JSONSerializer
 
@@ -16,12 +16,13 @@ from service.config import Settings
 from service.store.connection import connect
 from workers.jobs import current_services
 from workers.notifications import hand_back
+from workers.outage_log import OutageLog
 
 _PAUSE_S = 0.5
 _WORKER_TTL_S = 30
 """RQ derives its blocking read from this, so it bounds how long a dead link goes unnoticed."""
 
-logger = logging.getLogger(__name__)
+_outages = OutageLog()
 
 
 class Worker(SimpleWorker):
@@ -38,6 +39,12 @@ class Worker(SimpleWorker):
             worker_ttl=_WORKER_TTL_S,
         )
         current_services.set(services)
+        self.log.addFilter(_outages)
+
+    def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
+        super().heartbeat(timeout, pipeline)
+        if pipeline is None:
+            _outages.up()
 
     def request_stop(self, signum: int, frame: FrameType | None) -> None:
         self.asked_to_stop = True
@@ -63,7 +70,7 @@ def work(settings: Settings, queue_names: Sequence[str]) -> None:
                 worker = Worker(services, queue_store, queue_names)
                 worker.work(logging_level="WARNING")
             except RedisError as error:
-                logger.warning("The worker is waiting for the queues: %s", error)
+                _outages.down(error)
             if worker and worker.asked_to_stop:
                 break
     hand_back(services)
