@@ -91,6 +91,10 @@ class MatchStreams:
         # After the log, so that no entry made since a token was revoked can reach its holder.
         caller = reader.identify(self._players)
         if not rows:
+            # The reader is ahead of the log, and the match may end without catching up.
+            match = self._snapshots.latest(watch.subject).match
+            if match.over and match.version <= watch.version:
+                watch.drop()
             return b""
         snapshot = self._at(watch.subject, first, rows[0])
         frames, audience, seats = [], None, None

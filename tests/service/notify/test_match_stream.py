@@ -66,6 +66,13 @@ def test_a_stream_from_a_version_yet_to_come_waits_for_it(conche):
         assert versions(stream.rest()) == [4]
 
 
+def test_a_stream_from_a_version_that_never_comes_closes_with_the_match(conche):
+    match, ada, _ = seated(conche)
+    with following(ada, stream_of(match, "?after=50")) as stream:
+        ada.command(match, "match.resign")
+        assert stream.block() is None
+
+
 def test_an_idle_stream_sends_heartbeats(conche, monkeypatch):
     monkeypatch.setattr(frames, "HEARTBEAT_S", 0.01)
     match, ada, _ = seated(conche)
