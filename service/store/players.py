@@ -63,7 +63,8 @@ class Players:
     def erase(self, player_id: str, sequel: Mapping[Work, int]) -> None:
         """Their name and every token, in one step with the due work that does the rest."""
         writes: list[Write] = [("ZADD", work.key, due, work.name) for work, due in sequel.items()]
-        self._committer.commit([*writes, ("DEL", keys.player(player_id))])
+        writes.append(("DEL", keys.player(player_id)))
+        self._committer.commit(writes, publish=(keys.MOVED_CHANNEL, player_id))
 
     def _change(
         self, player_id: str, write: Write, receipt: Receipt | None = None, note: str = ""

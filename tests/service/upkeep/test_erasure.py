@@ -1,6 +1,7 @@
 import pytest
 from redis import ConnectionError
 
+from service.store import keys
 from service.upkeep.erasure import PASSES_MS
 from tests.exports import finding_in
 from tests.harness import ME, OPEN, Client, invite, seated
@@ -102,3 +103,12 @@ def test_their_matches_still_verify(conche):
     for found in (match, joined, invited, unseated):
         export = conche.operator.send("GET", f"/v1/matches/{found['id']}/export")
         assert finding_in(export.data) is None
+
+
+def test_erasure_tells_every_process_to_close_their_streams(conche):
+    ada = conche.sign_up()
+    with conche.redis.pubsub() as hints:
+        hints.subscribe(keys.MOVED_CHANNEL)
+        hints.get_message()
+        ada.call("DELETE", "/v1/me", expect=204)
+        assert hints.get_message()["data"] == ada.id.encode()
