@@ -119,7 +119,7 @@ def wire(
         handler=handler,
         accounts=Accounts(players, settings.admin_token, now),
         actions=actions,
-        rematches=Rematches(actions, snapshots, players),
+        rematches=Rematches(actions, handler, snapshots, players),
         uptime=Uptime(store),
         queries=queries,
         keyring=keyring,

@@ -9,7 +9,7 @@ from domain.errors import Conflict, Forbidden, Illegal
 from domain.match.state import Match
 from domain.match.table import Occupant, SeatKind
 from service.matches.actions import Actions, TablePlan
-from service.matches.handler import MatchExists
+from service.matches.handler import CommandHandler, MatchExists
 from service.matches.invitations import invite_code
 from service.matches.snapshots import Snapshots, no_such_match
 from service.store import keys
@@ -20,8 +20,11 @@ from service.store.players import Players
 
 
 class Rematches:
-    def __init__(self, actions: Actions, snapshots: Snapshots, players: Players) -> None:
+    def __init__(
+        self, actions: Actions, handler: CommandHandler, snapshots: Snapshots, players: Players
+    ) -> None:
         self._actions = actions
+        self._handler = handler
         self._snapshots = snapshots
         self._players = players
 
@@ -49,7 +52,7 @@ class Rematches:
             except Illegal as refusal:
                 if refusal.code != "already_seated":
                     raise
-        return self._snapshots.latest(new_id), False
+        return self._handler.acknowledge(new_id, receipt)
 
     def _plan(self, old: Match, asker: str) -> TablePlan:
         present = self._players.names(seat.player for seat in old.seats if seat.player)

@@ -71,3 +71,13 @@ def test_a_player_who_declined_may_change_their_mind(conche):
     old, ada, ben = finished(conche, visibility="private")
     ben.command(rematch(ada, old), "match.decline")
     assert rematch(ben, old)["status"] == "active"
+
+
+def test_a_key_gets_its_first_answer_even_if_the_asker_was_seated_already(conche):
+    old, ada, ben = finished(conche)
+    rematch(ada, old)
+    first = rematch(ada, old, key="twice")
+    rematch(ben, old)
+    retry = ada.send("POST", f"/v1/matches/{old['id']}/rematch", key="twice")
+    assert (retry.json, retry.headers.get("Idempotent-Replayed")) == (first, "true")
+    rematch(ada, old, body={"entropy": "x"}, key="twice", expect=(422, "idempotency_key_reused"))
