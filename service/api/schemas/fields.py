@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import Any
 
-from marshmallow import EXCLUDE, RAISE, Schema, ValidationError, fields, validate
+from marshmallow import EXCLUDE, RAISE, Schema, ValidationError, fields, pre_load, validate
 
 from domain.codec import wire_name
 from domain.phrases import listed
@@ -23,6 +23,16 @@ class Request(Schema):
 
     class Meta:
         unknown = RAISE
+
+    @pre_load
+    def drop_unset(self, data: Any, **_: Any) -> Any:
+        """Many serialisers write null for an optional field that was never set."""
+        if not isinstance(data, dict) or None not in data.values():
+            return data
+        optional = {
+            n for n, field in self.fields.items() if not (field.required or field.allow_none)
+        }
+        return {n: value for n, value in data.items() if value is not None or n not in optional}
 
 
 class Response(Schema):

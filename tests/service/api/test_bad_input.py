@@ -204,3 +204,14 @@ def test_no_request_gives_a_500_and_a_refused_one_changes_nothing(conche):
         assert status < 400 or conche.contents() == before
 
     check()
+
+
+def test_null_for_an_optional_field_is_as_good_as_leaving_it_out(conche):
+    ada, unset = conche.sign_up(), {"level": None, "player": None}
+    match = ada.create(ME | unset, {"kind": "bot"} | unset, visibility=None, options=None)
+    assert (match["visibility"], match["seats"][1]["level"]) == ("private", "medium")
+    clock = {"turn_seconds": 60, "on_timeout": None}
+    match = ada.create(ME, OPEN, options={"rival_trade": None}, clock=clock)
+    assert (match["options"]["rival_trade"], match["clock"]["on_timeout"]) == (False, "forfeit")
+    problem = ada.create(ME, OPEN, colour=None, expect=400)
+    assert problem["errors"] == {"colour": ["Unknown field."]}
