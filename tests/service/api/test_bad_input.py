@@ -215,3 +215,11 @@ def test_null_for_an_optional_field_is_as_good_as_leaving_it_out(conche):
     assert (match["options"]["rival_trade"], match["clock"]["on_timeout"]) == (False, "forfeit")
     problem = ada.create(ME, OPEN, colour=None, expect=400)
     assert problem["errors"] == {"colour": ["Unknown field."]}
+
+
+@pytest.mark.parametrize("path", ["/openapi.yaml", "/", "/web/app.js"])
+@pytest.mark.parametrize(
+    ("headers", "status"), [({"If-Match": '"other"'}, 412), ({"Range": "bytes=99999999-"}, 416)]
+)
+def test_a_refused_request_for_a_file_is_a_problem_document(conche, path, headers, status):
+    assert conche.nobody.get(path, headers=headers, expect=status)["status"] == status
