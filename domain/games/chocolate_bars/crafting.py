@@ -1,6 +1,7 @@
 """Where an ingredient may go, and what it scores there."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from domain.games.chocolate_bars.components import (
     BAR_SIZE,
@@ -19,6 +20,7 @@ _WRAPPER_POINTS = 6
 _DOUBLED = {Tool.ROASTER: (Family.COCOA, Family.NUT), Tool.INFUSER: (Family.FRUIT, Family.SPICE)}
 
 
+@lru_cache(maxsize=1 << 13)
 def has_family_of(bar: Layers, ingredient: Ingredient) -> bool:
     return FAMILY[ingredient] in [FAMILY[layer] for layer in bar]
 
@@ -35,6 +37,7 @@ def crafts(
                 yield ingredient, number
 
 
+@lru_cache(maxsize=1 << 13)
 def value_of(bar: Layers) -> int:
     return sum([POINTS[layer] for layer in bar])
 

@@ -42,8 +42,8 @@ def race(outlook: Network) -> Race[State]:
         result=lambda state, seat: state.players[seat].tokens,
         entrants=5,
         horizon=2,
-        noise=1.8,
-        trust=3,
+        noise=1.6,
+        trust=2,
         indifference=0.1,
     )
 

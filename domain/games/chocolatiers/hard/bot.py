@@ -35,7 +35,7 @@ def race(outlook: Network, flavors: Network) -> Race[State]:
         entrants=5,
         horizon=1,
         noise=2.0,
-        trust=3,
+        trust=2,
         indifference=0.1,
     )
 

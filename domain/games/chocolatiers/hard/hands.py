@@ -58,8 +58,8 @@ def turns_away(box: Gap, tray: int) -> int:
     """1 if one action at this tray should be enough, 2 if two should, and so on."""
     covered = (box.missing & tray).bit_count()
     # A swap brings two cards, but needs one to spare.
-    gain = min(covered, 2 if box.odd else 1) if covered else bool(box.odd & tray)
-    return 1 + max(0, box.short - gain)
+    gain = 2 if covered > 1 and box.odd else 1 if covered or box.odd & tray else 0
+    return 1 + box.short - gain if box.short > gain else 1
 
 
 def hope(offers: Sequence[tuple[str, float]], hand: Cards) -> float:
@@ -67,7 +67,7 @@ def hope(offers: Sequence[tuple[str, float]], hand: Cards) -> float:
     first = second = 0.0
     for tile_id, gain in offers:
         box = gap(tile_id, hand)
-        profit = max(0.3, gain - box.cost) * box.patience
+        profit = (gain - box.cost if gain - box.cost > 0.3 else 0.3) * box.patience
         if profit > second:
             first, second = (profit, first) if profit > first else (first, profit)
     return first + 0.3 * second
