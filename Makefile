@@ -47,7 +47,7 @@ check-clients: $(VENV)/.dev
 # Pins the newest versions that setup.cfg allows.
 constraints:
 	$(PYTHON) -m venv --clear $(VENV)/fresh
-	$(VENV)/fresh/bin/python -m pip install --quiet --editable '.[dev]'
+	$(VENV)/fresh/bin/python -m pip install --quiet --editable '.[dev,benchmarks]'
 	$(VENV)/fresh/bin/python -m pip list --format freeze \
 		--exclude conche --exclude pip --exclude setuptools > constraints.txt
 	rm -r $(VENV)/fresh

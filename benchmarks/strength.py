@@ -100,6 +100,11 @@ def _best_peer(results: Results, game: str) -> str:
     return max(_PEERS, key=merit)
 
 
+def _at_four(game: str, matches: int) -> int:
+    """Luck counts for most at a full table of Bars, so only there are all the matches needed."""
+    return matches if game == "chocolate_bars" else matches // 16 * 4
+
+
 def _print(results: Results, seed: str, tables) -> None:
     click.echo(
         "\n| Game | Table | Matches | Rounds | First wins | 95% interval | ms a turn "
@@ -127,7 +132,7 @@ def _print(results: Results, seed: str, tables) -> None:
 @click.command(help=__doc__)
 @click.argument("path", metavar="RESULTS", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--matches", default=400, show_default=True, help="For each figure of two players.")
-@click.option("--trials", default=12, show_default=True, help="For each setting of the peer.")
+@click.option("--trials", default=8, show_default=True, help="For each setting of the peer.")
 @click.option("--think-ms", default=100, show_default=True)
 @click.option("--processes", default=cores(), help="[default: one for each core]")
 @click.option("--minutes", default=float("inf"), help="Stop after this long. 0 only prints.")
@@ -140,7 +145,7 @@ def main(path: Path, matches: int, trials: int, think_ms: int, processes: int, m
             for game in GAMES:
                 wanted[game, ("hard", _best_peer(results, game))] = matches
                 wanted[game, ("hard", "medium")] = matches
-                wanted[game, ("hard", "medium", "medium", "medium")] = matches // 8 * 4
+                wanted[game, ("hard", "medium", "medium", "medium")] = _at_four(game, matches)
                 wanted[game, ("medium", "easy")] = matches
                 wanted[game, ("medium", "random")] = matches // 4 * 2
                 wanted[game, ("medium", "medium")] = matches // 4 * 2

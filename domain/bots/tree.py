@@ -22,9 +22,9 @@ Prospects = Sequence[float]
 _SHARE = 0.5
 """Of the time left in the turn, which may hold several more decisions."""
 _EXPLORATION = 0.07
-_DOUBT = 0.09
+_DOUBT = 0.08
 """The lead that settles a choice at first sight. It shrinks as the search goes on."""
-_INDIFFERENCE = 0.001
+_INDIFFERENCE = 0.003
 
 
 @dataclass(slots=True, eq=False)

@@ -36,7 +36,7 @@ def race(outlook: Network, flavors: Network) -> Race[State]:
         horizon=1,
         noise=2.0,
         trust=2,
-        indifference=0.1,
+        indifference=0.3,
     )
 
 
