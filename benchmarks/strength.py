@@ -23,7 +23,8 @@ from domain.catalog import GAMES
 from service.arena.bout import Allowance, Showing, play_bout
 from service.arena.contest import bots_of
 from service.arena.figures import figures_of
-from service.arena.pool import cores, in_parallel
+from service.arena.pool import in_parallel
+from service.config import cores
 
 _PEERS = [
     f"ismcts {exploration} {choice}"

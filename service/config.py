@@ -13,10 +13,14 @@ class SetupError(Exception):
     """Something that the operator must put right. The message names the cause and the cure."""
 
 
+def cores() -> int:
+    found = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return found or 1
+
+
 def _default_processes() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     # Capped, because a container sees all of its host's cores whatever its share of them.
-    return min(cores or 1, 4)
+    return min(cores(), 4)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,5 @@
 """Spreads matches over the cores."""
 
-import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,10 +12,6 @@ R = TypeVar("R")
 
 _AHEAD = 32
 """Tasks handed out for each process: enough that one long match leaves no core idle."""
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def in_parallel(play: Callable[[T], R], tasks: Iterable[T], processes: int) -> Iterator[R]:

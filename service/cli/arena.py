@@ -11,7 +11,8 @@ from domain.catalog import GAMES
 from service.arena.bout import Allowance, Showing
 from service.arena.contest import ENTRANTS, Contest, bots_of
 from service.arena.figures import Figures, figures_of
-from service.arena.pool import cores, in_parallel
+from service.arena.pool import in_parallel
+from service.config import cores
 
 
 @click.command("arena")

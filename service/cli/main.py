@@ -75,4 +75,4 @@ def _run() -> int:
 
 
 def _report(message: str) -> None:
-    say(f"conche: {' '.join(message.splitlines())}", sys.stderr)
+    say(f"conche: {' '.join(map(str.strip, message.splitlines()))}", sys.stderr)

@@ -64,6 +64,16 @@ def list_cards(counts: Sequence[int]) -> tuple[Flavor, ...]:
     return spread(FLAVORS, counts)
 
 
+def changed(counts: Sequence[int], plus: Iterable[int], minus: Iterable[int]) -> tuple[int, ...]:
+    """Counted cards, with some added and some taken away."""
+    after = list(counts)
+    for flavor in plus:
+        after[flavor] += 1
+    for flavor in minus:
+        after[flavor] -= 1
+    return tuple(after)
+
+
 _DATA = json.loads(resources.files(__package__).joinpath("components.json").read_bytes())
 
 DECK: tuple[int, ...] = tuple(_DATA["chocolate_cards"][f.name.lower()] for f in FLAVORS)

@@ -25,6 +25,7 @@ from domain.games.chocolatiers.components import (
     TILES_TO_FINISH,
     Flavor,
     Tile,
+    changed,
     count_cards,
 )
 from domain.games.chocolatiers.display import Display, open_cells
@@ -83,7 +84,7 @@ class _Plan:
         return self._prospect(self.hand)
 
     def _hand(self, plus: Iterable[Flavor] = (), minus: Iterable[Flavor] = ()) -> tuple[int, ...]:
-        return _changed(self.hand, plus, minus)
+        return changed(self.hand, plus, minus)
 
     def _groups(self, display: Display) -> float:
         doubt = 0.15 + 0.3 * self.boxes_to_come
@@ -129,7 +130,7 @@ class _Plan:
         if self.finishing:
             # No turn follows a sixth box, so the cards kept count only against waiting.
             return gain + (0 if self.last_turn else _CARD_PRICE * (sum(hand) - len(pay)))
-        return gain + self._prospect(_changed(hand, (), pay), without=stack)
+        return gain + self._prospect(changed(hand, (), pay), without=stack)
 
     def _prospect(self, hand: tuple[int, ...], without: int | None = None) -> float:
         """What a hand is worth on later turns."""
@@ -150,14 +151,3 @@ class _Plan:
         unmatched, short = shortfall(tile, hand)
         cards = sum(price(tile.id)) + len(unmatched) - short
         return max(0.1, gain - _CARD_PRICE * cards) * _PATIENCE ** (short + 1)
-
-
-def _changed(
-    hand: Sequence[int], plus: Iterable[Flavor], minus: Iterable[Flavor]
-) -> tuple[int, ...]:
-    changed = list(hand)
-    for flavor in plus:
-        changed[flavor] += 1
-    for flavor in minus:
-        changed[flavor] -= 1
-    return tuple(changed)

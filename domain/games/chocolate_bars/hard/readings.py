@@ -94,7 +94,7 @@ def bench(mat: Sequence[Layers], hand: Sequence[Ingredient], turns: int, supply:
     (best, lacking), (second, second_lacking), (third, _), *_ = *bars, _NO_BAR, _NO_BAR, _NO_BAR
     tops, seconds = [0, 0, 0, 0], [0, 0, 0, 0]
     for card in reversed(hand):
-        family = FAMILY[card]
+        family: int = FAMILY[card]
         seconds[family], tops[family] = tops[family], POINTS[card]
     fits, left, awaited = [0, 0, 0, 0], tops[:], []
     for family in lacking:

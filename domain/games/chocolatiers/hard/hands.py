@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from domain.games.chocolatiers.components import TILE
+from domain.games.chocolatiers.components import TILE, changed
 from domain.games.chocolatiers.payments import Payment, payments, price, shortfall
 
 Cards = tuple[int, ...]
@@ -71,12 +71,3 @@ def hope(offers: Sequence[tuple[str, float]], hand: Cards) -> float:
         if profit > second:
             first, second = (profit, first) if profit > first else (first, profit)
     return first + 0.3 * second
-
-
-def changed(cards: Cards, plus: Sequence[int], minus: Sequence[int]) -> Cards:
-    counts = list(cards)
-    for flavor in plus:
-        counts[flavor] += 1
-    for flavor in minus:
-        counts[flavor] -= 1
-    return tuple(counts)

@@ -19,9 +19,10 @@ from domain.games.chocolatiers.components import (
     HAND_LIMIT,
     TILES_TO_FINISH,
     Tile,
+    changed,
 )
 from domain.games.chocolatiers.hard.contests import Contests, Sides, layouts, sides_of
-from domain.games.chocolatiers.hard.hands import Cards, changed, gap, hope, mask, turns_away
+from domain.games.chocolatiers.hard.hands import Cards, gap, hope, mask, turns_away
 from domain.games.chocolatiers.legal import legal
 from domain.games.chocolatiers.payments import price
 from domain.games.chocolatiers.state import Phase, State
