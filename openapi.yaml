@@ -7605,7 +7605,7 @@ components:
           turn_seconds: 3600
           on_timeout: bot
         rematch_of: null
-        created_at: '2027-01-09T18:00:00.000Z'
+        created_at: '2027-01-09T18:00:05.000Z'
         updated_at: '2027-01-09T18:02:30.000Z'
         seats:
         - seat: 0
