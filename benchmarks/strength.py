@@ -77,7 +77,8 @@ class Results:
             for number in range(matches)
             if number not in self.of(seed, game, entrants)
         ]
-        bouts.sort(key=lambda bout: bout.number / wanted[bout.game, bout.entrants])
+        # The duels of `hard` run a little ahead, so that they are whole even if the end is cut off.
+        bouts.sort(key=lambda b: b.number / wanted[b.game, b.entrants] * _lag(b.entrants))
         if not bouts or time.monotonic() >= self._deadline:
             return not bouts
         with self._path.open("a", buffering=1) as file:
@@ -89,6 +90,10 @@ class Results:
                 if time.monotonic() >= self._deadline:
                     return done == len(bouts)
         return True
+
+
+def _lag(entrants: tuple[str, ...]) -> float:
+    return 1 if len(entrants) == 2 and entrants[0] == "hard" else 1.4
 
 
 def _best_peer(results: Results, game: str) -> str:

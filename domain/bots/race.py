@@ -45,6 +45,8 @@ class Race(Generic[S]):
     """How a rival is taken to play a turn."""
     result: Callable[[S, int], float]
     """What a finished game is worth to a seat, on the scale of a plan's worth."""
+    as_good_as_won: Callable[[S, Plan], bool]
+    """Whether the best plan leaves so wide a lead that more thought would be wasted."""
     entrants: int
     horizon: int
     """How many more of its own turns the seat looks ahead."""
@@ -58,7 +60,10 @@ class Race(Generic[S]):
     def choose(self, deal: Callable[[Chance], S], budget: Budget, rng: random.Random) -> Command:
         allows_another = budget.portion(_SHARE)
         dealer = ImaginedChance(rng)
-        plans = sorted(self.plans(deal(dealer)), key=lambda plan: (-plan.worth, rng.random()))
+        world = deal(dealer)
+        plans = sorted(self.plans(world), key=lambda plan: (-plan.worth, rng.random()))
+        if self.as_good_as_won(world, plans[0]):
+            return plans[0].commands[0]
         totals = {plan.commands: self.trust * plan.worth for plan in plans[: self.entrants]}
         weight = self.trust
         while True:

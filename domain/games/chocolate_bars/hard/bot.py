@@ -1,5 +1,6 @@
 """Plays for the most tokens of its own: rivals can hardly touch each other's mats."""
 
+import math
 import random
 from functools import cache, partial
 
@@ -40,6 +41,7 @@ def race(outlook: Network) -> Race[State]:
         plans=partial(_plans, outlook),
         reply=_reply,
         result=lambda state, seat: state.players[seat].tokens,
+        as_good_as_won=_as_good_as_won,
         entrants=5,
         horizon=2,
         noise=1.6,
@@ -83,6 +85,13 @@ def _plans(outlook: Network, state: State) -> list[Plan]:
             if rough.get(craft, least) >= least
         ]
     return plans
+
+
+def _as_good_as_won(state: State, plan: Plan) -> bool:
+    rivals = [player.tokens for player in state.players if player is not state.mover]
+    turns = ROUNDS[len(state.players)] - state.round
+    # Luck grows with the root of the turns left. This is about two standard deviations of it.
+    return state.mover.tokens - max(rivals) > 12 * math.sqrt(turns + 1)
 
 
 def _reply(state: State) -> tuple[Command]:

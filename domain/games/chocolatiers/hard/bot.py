@@ -19,6 +19,7 @@ from domain.records import Command
 
 _WIN = 10.0
 """The points that winning is worth, besides the margin."""
+_SAFE_LEAD = 15.0
 
 
 def choose(sight: Sight[View], rng: random.Random) -> Command:
@@ -32,6 +33,7 @@ def race(outlook: Network, flavors: Network) -> Race[State]:
         plans=lambda state: Planner(outlook, flavors, state, breadth=4).plans(),
         reply=lambda state: max(Planner(outlook, flavors, state, 2).plans(), key=worth_of).commands,
         result=_result,
+        as_good_as_won=lambda state, plan: plan.worth > _SAFE_LEAD,
         entrants=5,
         horizon=1,
         noise=2.0,
