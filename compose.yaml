@@ -4,6 +4,7 @@ x-conche: &conche
   build: .
   environment:
     CONCHE_REDIS_URL: redis://store:6379/0
+    CONCHE_PUBLIC_URL: ${CONCHE_PUBLIC_URL:-http://127.0.0.1:8000}
     CONCHE_ADMIN_TOKEN: ${CONCHE_ADMIN_TOKEN:-}
   depends_on:
     store:
