@@ -6,7 +6,7 @@ info:
 
 
     Send an `Idempotency-Key` with every POST, and repeat the request with the same key until you get
-    an answer other than 503. It then happens exactly once.
+    an answer other than 503 or `rate_limited`. It then happens exactly once.
 
 
     Every error is a problem document with a stable `code`. Responses may gain fields, and unions may
@@ -28,6 +28,8 @@ tags:
   description: Exports, the keys that sign them, and the operator's list of matches.
 - name: health
   description: Probes for load balancers and supervisors.
+- name: metrics
+  description: Metrics, for Prometheus.
 paths:
   /v1/players:
     post:
@@ -77,6 +79,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`signup_closed`: only the operator may.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '413':
           description: '`body_too_large`: over 64 KB.'
           content:
@@ -89,6 +97,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`too_many_signups`. `rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -140,6 +159,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -203,6 +233,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -252,6 +293,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -320,6 +372,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -400,6 +463,18 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`too_many_tokens`: a player may have 50. `rate_limited`. Wait for `Retry-After`,
+            and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -460,6 +535,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -522,6 +608,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -592,6 +689,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -675,6 +783,18 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`too_many_matches`: you have as many unfinished ones as you may. `rate_limited`.
+            Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -758,6 +878,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -845,6 +976,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -947,6 +1089,18 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`too_many_matches`: you have as many unfinished ones as you may. `rate_limited`.
+            Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -1045,6 +1199,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -1148,6 +1313,18 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`match_too_long`: for an undo, or leaving a seat. `rate_limited`. Wait for `Retry-After`,
+            and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -1254,6 +1431,18 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`too_many_streams`, which counts long polls too. `rate_limited`. Wait for `Retry-After`,
+            and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -1357,6 +1546,18 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`too_many_matches`: you have as many unfinished ones as you may. `rate_limited`.
+            Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -1452,6 +1653,18 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`too_many_streams`, which counts long polls too. `rate_limited`. Wait for `Retry-After`,
+            and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -1546,6 +1759,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -1616,6 +1840,18 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`too_many_streams`, which counts long polls too. `rate_limited`. Wait for `Retry-After`,
+            and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -1698,6 +1934,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -1768,12 +2015,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`too_many_webhooks`: an owner may have 10.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '413':
           description: '`body_too_large`: over 64 KB.'
           content:
@@ -1787,6 +2028,18 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`too_many_webhooks`: an owner may have 10. `rate_limited`. Wait for `Retry-After`,
+            and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -1854,6 +2107,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -1917,6 +2181,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -1991,6 +2266,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -2050,6 +2336,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -2144,6 +2441,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -2238,6 +2546,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -2319,6 +2638,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -2388,6 +2718,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -2488,6 +2829,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -2558,6 +2910,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -2622,6 +2985,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -2704,6 +3078,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -2814,6 +3199,17 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:
@@ -2891,6 +3287,70 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '500':
+          description: '`internal_error`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`store_unavailable` or `store_full`. A retry with the same key is safe.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
+  /metrics:
+    get:
+      operationId: get_metrics
+      tags:
+      - metrics
+      summary: Get the metrics
+      description: They cover every process of the deployment. It takes the operator's token, or the metrics
+        token.
+      security:
+      - token: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema:
+                type: string
+        '400':
+          description: '`invalid_json` or `invalid_request`. `errors` names each field.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`token_required`. `invalid_token`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`not_operator`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`. Wait for `Retry-After`, and send it again.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: string
         '500':
           description: '`internal_error`.'
           content:

@@ -26,6 +26,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 
 
+@lru_cache(maxsize=1024)
 def write_moment(moment: int) -> str:
     minute, ms = divmod(moment, 60_000)
     return f"{_minute(minute)}:{ms // 1000:02}.{ms % 1000:03}Z"
@@ -46,36 +47,42 @@ def read_moment(text: Any) -> Moment:
 
 
 def wire_name(member: Enum) -> str:
-    return member.name.lower()
+    return member._name_.lower()
 
 
 def encode(value: Record) -> Json:
-    encoded: Json = {"type": value.type} if value.type else {}
-    for name, write in _writers(type(value)):
-        item = getattr(value, name)
-        encoded[name] = item if write is None or item is None else write(item)
-    return encoded
+    return _encoder(type(value))(value)
 
 
 @per_class
-def _writers(cls: Any) -> tuple[tuple[str, Convert | None], ...]:
-    return tuple((field.name, _writer(field.hint)) for field in declarations(cls))
+def _encoder(cls: Any) -> Callable[[Record], Json]:
+    """One expression for the whole record, as `dataclasses` writes an `__init__`."""
+    scope: dict[str, Any] = {"encoder": _encoder, "write_moment": write_moment}
+    parts = [f"'type': {cls.type!r}"] if cls.type else []
+    parts += [
+        f"{f.name!r}: {_written(f.hint, f'value.{f.name}', scope)}" for f in declarations(cls)
+    ]
+    return cast(Callable[[Record], Json], eval(f"lambda value: {{{', '.join(parts)}}}", scope))
 
 
-def _writer(hint: Any) -> Convert | None:
-    """None stands for a value that is JSON as it is."""
+def _written(hint: Any, item: str, scope: dict[str, Any]) -> str:
+    """Source code for the item as JSON. Any item may be None, since the filter may have hidden it."""
     if inner := optional_of(hint):
-        return _writer(inner)
+        return _written(inner, item, scope)
     if inner := item_of(hint):
-        write = _writer(inner)
-        if write is None:
-            return list
-        return lambda items: [None if item is None else write(item) for item in items]
-    if hint is Moment:
-        return write_moment
-    if is_kind_of(hint, Enum):
-        return {member: wire_name(member) for member in hint}.__getitem__
-    return encode if is_kind_of(hint, Record) else None
+        each = _written(inner, "item", scope)
+        code = f"[*{item}]" if each == "item" else f"[{each} for item in {item}]"
+    elif hint is Moment:
+        code = f"write_moment({item})"
+    elif is_kind_of(hint, Record):
+        code = f"encoder(type({item}))({item})"
+    elif is_kind_of(hint, Enum):
+        names = f"names{len(scope)}"
+        scope[names] = {None: None} | {member: wire_name(member) for member in hint}
+        return f"{names}[{item}]"
+    else:
+        return item
+    return f"(None if {item} is None else {code})"
 
 
 class Decoder:

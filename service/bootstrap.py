@@ -7,11 +7,17 @@ from redis import Redis
 from service.accounts.accounts import Accounts
 from service.clock import Now, wall_clock
 from service.config import DEFAULT_PUBLIC_URL, Settings, SetupError
+from service.limits.buckets import Buckets
+from service.limits.rates import Rates
+from service.limits.streams import OpenStreams
 from service.matches.actions import Actions
 from service.matches.handler import CommandHandler
 from service.matches.queries import Queries
+from service.matches.quotas import MatchQuota
 from service.matches.rematch import Rematches
 from service.matches.snapshots import Snapshots
+from service.monitoring.exposition import Exposition
+from service.monitoring.meter import Meter
 from service.notify.hub import Hub
 from service.notify.match_streams import MatchStreams
 from service.notify.my_streams import MyStreams
@@ -25,15 +31,17 @@ from service.notify.webhooks.sender import Sender
 from service.notify.webhooks.transport import Transport
 from service.store.changes import Changes
 from service.store.commit import Committer
-from service.store.connection import connect
+from service.store.connection import connect, connect_plainly
 from service.store.deliveries import Deliveries
 from service.store.due import DueWork
 from service.store.log import MatchLog
 from service.store.notices import Feeds
+from service.store.places import Places
 from service.store.players import Players
 from service.store.projections import Projections
 from service.store.queues import Queues
 from service.store.signing_keys import SigningKeys
+from service.store.totals import Totals
 from service.store.uptime import Uptime
 from service.store.webhooks import Webhooks
 from service.upkeep.erasure import Erasure
@@ -68,6 +76,10 @@ class Services:
     registry: Registry
     sender: Sender
     courier: Courier
+    rates: Rates
+    open_streams: OpenStreams
+    meter: Meter
+    exposition: Exposition
 
 
 def store_urls(settings: Settings) -> tuple[str, str]:
@@ -77,9 +89,14 @@ def store_urls(settings: Settings) -> tuple[str, str]:
     return settings.redis_url, settings.queue_url or settings.redis_url
 
 
-def bootstrap(settings: Settings) -> Services:
-    store, queues = (connect(url, settings.store_timeout_ms / 1000) for url in store_urls(settings))
-    return wire(settings, store, queues)
+def bootstrap(settings: Settings, buckets: Buckets | None = None) -> Services:
+    (url, queue_url), timeout_s = store_urls(settings), settings.store_timeout_ms / 1000
+    replicas = settings.wait_for_replicas
+    confirmed = connect(url, timeout_s, replicas) if replicas else None
+    queue_store = connect_plainly(queue_url, timeout_s)
+    return wire(
+        settings, connect(url, timeout_s), queue_store, confirmed_store=confirmed, buckets=buckets
+    )
 
 
 def wire(
@@ -88,14 +105,20 @@ def wire(
     queue_store: Redis,
     now: Now = wall_clock,
     network: Network | None = None,
+    confirmed_store: Redis | None = None,
+    buckets: Buckets | None = None,
 ) -> Services:
-    committer = Committer(store)
+    rates = Rates(buckets or Buckets(), settings, now)
+    open_streams, totals = OpenStreams(settings.max_streams), Totals(queue_store)
+    meter = Meter(totals, lambda: open_streams.count, now)
+    committer = Committer(confirmed_store or store)
     log = MatchLog(store, committer)
     players = Players(store, committer)
     queues = Queues(queue_store)
     snapshots = Snapshots(log, settings.cached_matches)
     handler = CommandHandler(log, committer, snapshots, queues, now)
-    actions = Actions(handler, players, now)
+    quota = MatchQuota(Places(store), settings.max_active_matches, now)
+    actions = Actions(handler, players, quota, now)
     projections = Projections(store)
     queries = Queries(snapshots, projections, players)
     keyring = Keyring(SigningKeys(store, committer), now)
@@ -106,7 +129,7 @@ def wire(
     network = network or Network()
     guard = AddressGuard(network, settings.webhook_allow_private)
     composer, transport = Composer(snapshots, players, public_url), Transport(network, guard)
-    sender = Sender(webhooks, deliveries, due, snapshots, composer, transport, now)
+    sender = Sender(webhooks, deliveries, due, snapshots, composer, transport, meter, now)
     return Services(
         settings=settings,
         now=now,
@@ -117,7 +140,7 @@ def wire(
         queues=queues,
         snapshots=snapshots,
         handler=handler,
-        accounts=Accounts(players, settings.admin_token, now),
+        accounts=Accounts(players, committer, rates, settings.admin_token, now),
         actions=actions,
         rematches=Rematches(actions, handler, snapshots, players),
         uptime=Uptime(store),
@@ -133,4 +156,8 @@ def wire(
         registry=Registry(webhooks, deliveries, committer, queues, guard, public_url, now),
         sender=sender,
         courier=Courier(sender.attempt),
+        rates=rates,
+        open_streams=open_streams,
+        meter=meter,
+        exposition=Exposition(meter, totals, due, queues, now),
     )

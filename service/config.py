@@ -1,12 +1,18 @@
 """The settings, read once from the environment."""
 
+import logging
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from urllib.parse import urlsplit
 
 DEFAULT_PUBLIC_URL = "http://127.0.0.1:8000"
+_LOG_LEVELS = {"info": logging.INFO, "warning": logging.WARNING, "error": logging.ERROR}
+_ANY = 10**9
+
+Network = IPv4Network | IPv6Network
 
 
 class SetupError(Exception):
@@ -28,6 +34,7 @@ class Settings:
     redis_url: str | None = field(default=None, repr=False)
     queue_url: str | None = field(default=None, repr=False)
     admin_token: str | None = field(default=None, repr=False)
+    metrics_token: str | None = field(default=None, repr=False)
     public_url: str | None = None
     cached_matches: int = 2000
     store_timeout_ms: int = 3000
@@ -36,28 +43,41 @@ class Settings:
     bot_workers: int = field(default_factory=_default_processes)
     webhook_workers: int = 1
     webhook_allow_private: bool = False
+    wait_for_replicas: int = 0
+    rate_limit: int = 300
+    signup_limit: int = 60
+    max_active_matches: int = 200
+    max_streams: int = 250
+    trusted_proxies: tuple[Network, ...] = ()
+    log_level: int = logging.WARNING
 
     @classmethod
     def from_environment(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
         defaults = cls()
+
+        def number(name: str, least: int, most: int) -> int:
+            return _number(environ, f"CONCHE_{name.upper()}", getattr(defaults, name), least, most)
+
         return cls(
             redis_url=_store_url(environ, "CONCHE_REDIS_URL"),
             queue_url=_store_url(environ, "CONCHE_QUEUE_URL"),
             admin_token=_token(environ, "CONCHE_ADMIN_TOKEN"),
+            metrics_token=_token(environ, "CONCHE_METRICS_TOKEN"),
             public_url=_public_url(environ, "CONCHE_PUBLIC_URL"),
-            cached_matches=_number(
-                environ, "CONCHE_CACHED_MATCHES", defaults.cached_matches, 1, 10_000_000
-            ),
-            store_timeout_ms=_number(
-                environ, "CONCHE_STORE_TIMEOUT_MS", defaults.store_timeout_ms, 100, 60_000
-            ),
-            api_processes=_number(environ, "CONCHE_API_PROCESSES", defaults.api_processes, 1, 256),
-            bot_think_ms=_number(environ, "CONCHE_BOT_THINK_MS", defaults.bot_think_ms, 1, 60_000),
-            bot_workers=_number(environ, "CONCHE_BOT_WORKERS", defaults.bot_workers, 1, 256),
-            webhook_workers=_number(
-                environ, "CONCHE_WEBHOOK_WORKERS", defaults.webhook_workers, 1, 256
-            ),
-            webhook_allow_private=bool(_number(environ, "CONCHE_WEBHOOK_ALLOW_PRIVATE", 0, 0, 1)),
+            cached_matches=number("cached_matches", 1, 10_000_000),
+            store_timeout_ms=number("store_timeout_ms", 100, 60_000),
+            api_processes=number("api_processes", 1, 256),
+            bot_think_ms=number("bot_think_ms", 1, 60_000),
+            bot_workers=number("bot_workers", 1, 256),
+            webhook_workers=number("webhook_workers", 1, 256),
+            webhook_allow_private=bool(number("webhook_allow_private", 0, 1)),
+            wait_for_replicas=number("wait_for_replicas", 0, 16),
+            rate_limit=number("rate_limit", 1, _ANY),
+            signup_limit=number("signup_limit", 0, _ANY),
+            max_active_matches=number("max_active_matches", 1, _ANY),
+            max_streams=number("max_streams", 1, _ANY),
+            trusted_proxies=_networks(environ, "CONCHE_TRUSTED_PROXIES"),
+            log_level=_log_level(environ, "CONCHE_LOG_LEVEL", defaults.log_level),
         )
 
 
@@ -70,6 +90,12 @@ def _number(environ: Mapping[str, str], name: str, default: int, least: int, mos
     raise SetupError(f"{name} is {text!r}; set it to a whole number from {least} to {most}.")
 
 
+def seed_urls(url: str) -> list[str]:
+    """A URL for each node, of one that lists several: redis://a:6379,b:6379."""
+    parts = re.fullmatch(r"(rediss?://(?:[^/?#]*@)?)([^/?#]*)(.*)", url)
+    return [parts[1] + host + parts[3] for host in parts[2].split(",")] if parts else [url]
+
+
 def _store_url(environ: Mapping[str, str], name: str) -> str | None:
     url = environ.get(name, "").strip()
     if not url:
@@ -78,10 +104,11 @@ def _store_url(environ: Mapping[str, str], name: str) -> str | None:
     from redis.connection import parse_url
 
     try:
-        parts = parse_url(url)  # type: ignore[no-untyped-call]
+        nodes = [parse_url(node) for node in seed_urls(url)]  # type: ignore[no-untyped-call]
         # redis-py would quietly use database 0 for a path that is not a number.
-        sound = "path" in parts or (
-            "host" in parts and (urlsplit(url).path.strip("/") or "0").isdigit()
+        sound = all(
+            "path" in node or ("host" in node and (urlsplit(url).path.strip("/") or "0").isdigit())
+            for node in nodes
         )
     except ValueError:
         sound = False
@@ -110,3 +137,20 @@ def _token(environ: Mapping[str, str], name: str) -> str | None:
     if not all("!" <= character <= "~" for character in token):
         raise SetupError(f"{name} cannot be sent in a header; use ASCII without spaces.")
     return token or None
+
+
+def _networks(environ: Mapping[str, str], name: str) -> tuple[Network, ...]:
+    text = environ.get(name, "")
+    try:
+        return tuple(ip_network(word, strict=False) for word in text.replace(",", " ").split())
+    except ValueError:
+        raise SetupError(
+            f"{name} is {text!r}; set it to addresses or networks, such as 127.0.0.1,10.0.0.0/8."
+        ) from None
+
+
+def _log_level(environ: Mapping[str, str], name: str, default: int) -> int:
+    text = environ.get(name, "").strip()
+    if text and text.lower() not in _LOG_LEVELS:
+        raise SetupError(f"{name} is {text!r}; set it to info, warning or error.")
+    return _LOG_LEVELS.get(text.lower(), default)

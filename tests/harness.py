@@ -6,6 +6,7 @@ from service.api.app import create_app
 from service.bootstrap import wire
 from service.config import Settings
 from service.store import keys
+from service.store.packing import body_of
 from service.store.queues import QUEUES
 from tests.contract import assert_described
 from tests.domain.tables import START
@@ -14,6 +15,8 @@ from workers.sweeper import sweep
 from workers.worker import Worker
 
 ADMIN_TOKEN = "operator-secret"
+# No allowance comes back while the clock stands still.
+UNLIMITED = {"rate_limit": 10**6, "signup_limit": 10**6}
 ME, OPEN = {"kind": "me"}, {"kind": "open"}
 
 
@@ -43,7 +46,7 @@ class Conche:
         self.redis = redis
         self.queue_redis = queue_redis or redis
         self.clock = clock or StoppedClock()
-        settings = Settings(**{"admin_token": ADMIN_TOKEN, **settings})
+        settings = Settings(**{"admin_token": ADMIN_TOKEN, **UNLIMITED, **settings})
         self.network = network or SealedNetwork()
         self.services = wire(settings, redis, self.queue_redis, self.clock, self.network)
         self.app = create_app(self.services)
@@ -85,12 +88,17 @@ class Conche:
         read = {
             b"string": self.redis.get,
             b"hash": self.redis.hgetall,
-            b"stream": self.redis.xrange,
+            b"stream": lambda key: [(n, _unpacked(row)) for n, row in self.redis.xrange(key)],
             b"set": self.redis.smembers,
             b"list": lambda key: self.redis.lrange(key, 0, -1),
             b"zset": lambda key: self.redis.zrange(key, 0, -1, withscores=True),
         }
         return {key: read[self.redis.type(key)](key) for key in self.redis.scan_iter()}
+
+
+def _unpacked(fields):
+    """So that a search of the store's contents sees into a log."""
+    return fields | {b"packed": body_of(fields)} if b"packed" in fields else fields
 
 
 class Client:

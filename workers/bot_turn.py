@@ -7,11 +7,13 @@ from time import monotonic
 
 from domain.bots.budget import Budget
 from domain.bots.levels import STAND_IN, Level
+from domain.codec import wire_name
 from domain.match.history import history
 from domain.match.state import Match
 from domain.records import Command
 from service.bootstrap import Services
 from service.matches.handler import StaleVersion
+from service.monitoring.series import BOT_TIME
 from service.store.due import LEASE_MS, Work
 from service.store.log import Snapshot
 from workers.lease import lease_kept
@@ -26,13 +28,17 @@ def play_turn(services: Services, work: Work) -> None:
     rng = random.Random()
     snapshot = services.snapshots.latest(work.owner)
     budget = Budget(seconds=_seconds_to_think(services, snapshot.match), clock=monotonic)
-    while (level := snapshot.match.bot_to_act) and str(snapshot.match.turn) == work.subject:
+    turn, began, played = int(work.subject.partition("-")[0]), monotonic(), None
+    while (level := snapshot.match.bot_to_act) and snapshot.match.turn == turn:
+        played = level
         command = _choose(services, snapshot, level, budget, rng)
         # Another worker may have the same job. Whichever is second finds the move made.
         with suppress(StaleVersion):
             services.handler.submit_at(snapshot, snapshot.match.to_act, command)
         services.due.postpone([work], services.now() + LEASE_MS)
         snapshot = services.snapshots.latest(work.owner)
+    if played:
+        services.meter.time(BOT_TIME, wire_name(played), monotonic() - began)
 
 
 def play_long_turn(services: Services, work: Work) -> None:

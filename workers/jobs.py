@@ -8,6 +8,7 @@ from redis import RedisError
 
 from domain.errors import NotFound
 from service.bootstrap import Services
+from service.logs import request_id
 from service.store.due import HANDED_OVER, LEASE_MS, Work
 from workers.bot_turn import play_long_turn, play_turn
 from workers.clocks import call_time, expire_table
@@ -34,10 +35,13 @@ logger = logging.getLogger(__name__)
 
 
 def run(name: str) -> None:
+    request_id.set(name)
     try:
         perform(current_services.get(), Work.named(name))
     except RedisError as error:
         logger.warning("Left %s to the sweeper, as the store is unavailable: %s", name, error)
+    finally:
+        request_id.set(None)
 
 
 def perform(services: Services, work: Work) -> None:

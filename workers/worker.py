@@ -13,7 +13,7 @@ from rq.serializers import JSONSerializer
 
 from service.bootstrap import Services, bootstrap, store_urls
 from service.config import Settings
-from service.store.connection import connect
+from service.store.connection import connect_plainly
 from workers.jobs import current_services
 from workers.notifications import hand_back
 from workers.outage_log import OutageLog
@@ -56,8 +56,9 @@ class Worker(SimpleWorker):
 
 def work(settings: Settings, queue_names: Sequence[str]) -> None:
     services = bootstrap(settings)
+    services.meter.keep_reporting()
     # RQ has a client of its own, and gives it a timeout that is longer than its blocking read.
-    queue_store = connect(store_urls(settings)[1], None)
+    queue_store = connect_plainly(store_urls(settings)[1], None)
     pause = 0.0
     with suppress(KeyboardInterrupt):
         while True:
@@ -74,3 +75,4 @@ def work(settings: Settings, queue_names: Sequence[str]) -> None:
             if worker and worker.asked_to_stop:
                 break
     hand_back(services)
+    services.meter.report()

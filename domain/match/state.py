@@ -81,7 +81,7 @@ class Match:
         return None if seat is None or self.bot_to_act else self.seats[seat].player
 
     def why_left(self, seat: int) -> EndReason | None:
-        return dict(self.leavers).get(seat)
+        return dict(self.leavers).get(seat) if self.leavers else None
 
     def seat_of(self, player: str | None, kind: SeatKind = SeatKind.PLAYER) -> int | None:
         for seat, occupant in enumerate(self.seats):

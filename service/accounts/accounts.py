@@ -3,6 +3,7 @@
 import hmac
 import re
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import orjson
@@ -11,10 +12,12 @@ from domain.codec import Json, write_moment
 from domain.errors import NotFound
 from service.accounts.caller import Caller, invalid_token
 from service.clock import Now
+from service.limits.errors import OverLimit
+from service.limits.rates import Rates
 from service.store import keys
-from service.store.commit import AlreadyDone, RequestKey
+from service.store.commit import AlreadyDone, Committer, NoRoom, RequestKey
 from service.store.ids import new_id, spell
-from service.store.players import Player, Players
+from service.store.players import MOST_TOKENS, Player, Players, TokenRef
 
 # A token carries its player's id, so that one read in one partition checks it.
 _TOKEN = re.compile(r"conche_([a-z2-7]{20})_[a-z2-7]{32}")
@@ -47,26 +50,47 @@ class Grant:
         return Grant(player_id, {**device, "label": self.device["label"]}, nonce, replayed=True)
 
 
+def is_secret(token: str, secret: str | None) -> bool:
+    return secret is not None and hmac.compare_digest(token.encode(), secret.encode())
+
+
 class Accounts:
-    def __init__(self, players: Players, admin_token: str | None, now: Now) -> None:
+    def __init__(
+        self,
+        players: Players,
+        committer: Committer,
+        rates: Rates,
+        admin_token: str | None,
+        now: Now,
+    ) -> None:
         self._players = players
+        self._committer = committer
+        self._rates = rates
         self._admin_token = admin_token
         self._now = now
 
-    def identify(self, token: str) -> Caller:
-        if self._admin_token and hmac.compare_digest(token.encode(), self._admin_token.encode()):
+    def is_operators(self, token: str) -> bool:
+        return is_secret(token, self._admin_token)
+
+    def identify(self, token: str, company: Sequence[str] = ()) -> Caller:
+        """`company` is those whose names the answer is likely to need."""
+        if self.is_operators(token):
             return Caller(operator=True, token=token)
         shape = _TOKEN.fullmatch(token)
-        holder = self._players.holder(f"p_{shape[1]}", token) if shape else None
+        holder = shape and self._players.holder_of(TokenRef.of(f"p_{shape[1]}", token), company)
         if holder is None:
             raise invalid_token()
-        return Caller(holder[0], token=token, token_id=holder[1])
+        return Caller(holder.player, token=token, token_id=holder.token_id, names=holder.names)
 
-    def sign_up(self, caller: Caller, name: str, key: RequestKey | None) -> Grant:
+    def sign_up(self, caller: Caller, name: str, key: RequestKey | None, address: str) -> Grant:
         grant = self._grant(new_id("p", key.partition if key else None), None)
         receipt = key.for_a_day(key.partition) if key else None
         player = Player(grant.player_id, name)
         try:
+            if not caller.operator:
+                # A retry makes nobody new, so it does not count.
+                self._committer.check(receipt)
+                self._rates.sign_up(address)
             self._players.add(player, grant.token(caller), grant.device, receipt, grant.note)
         except AlreadyDone as done:
             return grant.as_first_given(done.note)
@@ -83,6 +107,10 @@ class Accounts:
                 return grant
         except AlreadyDone as done:
             return grant.as_first_given(done.note)
+        except NoRoom:
+            raise OverLimit(
+                "too_many_tokens", f"You may have {MOST_TOKENS} tokens. Revoke one first."
+            ) from None
         raise invalid_token()
 
     def rename(self, caller: Caller, name: str) -> Player:

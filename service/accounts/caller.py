@@ -1,5 +1,6 @@
 """Who is behind a request."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from domain.errors import Forbidden, Refusal
@@ -18,6 +19,8 @@ class Caller:
     operator: bool = False
     token: str = field(default="", repr=False)
     token_id: str | None = None
+    names: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Those that were read along with the token: the caller's own, and maybe others'."""
 
     @property
     def player_id(self) -> str | None:

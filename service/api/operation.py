@@ -6,15 +6,19 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
+from wsgiref.types import WSGIEnvironment
 
 import orjson
-from flask import Response, request
+from flask import Response
 from marshmallow import Schema
+from werkzeug.http import parse_etags
 
 from domain.codec import Json
 from service.accounts.caller import NOBODY, Caller, token_required
-from service.api import reading
+from service.api import edge, reading
+from service.api.admission import address_of, admit
+from service.api.answer import Answer
 from service.api.schemas.fields import Request
 from service.bootstrap import Services
 from service.store.commit import RequestKey
@@ -27,21 +31,29 @@ class Token(Enum):
     IGNORED = auto()
     OPTIONAL = auto()
     REQUIRED = auto()
+    ITS_OWN = auto()
+    """The route checks it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+_UNCHECKED = (Token.IGNORED, Token.ITS_OWN)
+
+
+class Call(NamedTuple):
     """A request that has passed its checks."""
 
     services: Services
+    environ: WSGIEnvironment
     caller: Caller
     query: Json
     body: Json
     key: RequestKey | None
 
+    @property
+    def address(self) -> str:
+        return address_of(self.services, self.environ)
 
-@dataclass(frozen=True, slots=True)
-class Reply:
+
+class Reply(NamedTuple):
     """For a route that has more to say than its body."""
 
     body: Json
@@ -76,6 +88,8 @@ class Operation:
     refusals: Mapping[int, str] = field(default_factory=dict)
     """By status, beyond those that any route can give."""
     etag: bool = False
+    hot: bool = False
+    """It serves one match, often enough for the `Shortcut`. Its route must not use Flask."""
     grants_token: bool = False
     """A retry can be given the same new token only if it is made with the same old one."""
 
@@ -83,58 +97,65 @@ class Operation:
     def description(self) -> str:
         return inspect.getdoc(self.route) or ""
 
-    def serve(self, services: Services, **path_values: str) -> Response:
-        token = None if self.token is Token.IGNORED else reading.bearer_token()
-        caller = NOBODY if token is None else services.accounts.identify(token)
-        if token is None and self.token is Token.REQUIRED:
+    def serve(
+        self, services: Services, environ: WSGIEnvironment, **path_values: str
+    ) -> Answer | Response:
+        environ[edge.OPERATION] = self.route.__name__
+        company = services.queries.likely_seated(path_values["match_id"]) if self.hot else ()
+        caller = NOBODY if self.token in _UNCHECKED else admit(services, environ, company)
+        environ[edge.PLAYER] = caller.player_id
+        if self.token is Token.REQUIRED and not caller.token:
             raise token_required()
-        query = reading.checked(self._query, reading.query_values())
-        sent = None if self._body is None else reading.json_body()
+        values = reading.query_values(environ)
+        query = reading.checked(self._query, values) if values else {**self._plain_query}
+        sent = None if self._body is None else reading.json_body(environ)
         body = {} if self._body is None else reading.checked(self._body, sent)
-        call = Call(services, caller, query, body, self._key(caller, sent))
-        return self._render(self.route(call, **path_values))
+        call = Call(services, environ, caller, query, body, self._key(environ, caller, sent))
+        return self._render(environ, self.route(call, **path_values))
 
     @cached_property
     def _query(self) -> Schema:
         return self.query()
 
     @cached_property
+    def _plain_query(self) -> Json:
+        return dict(reading.checked(self._query, {}))
+
+    @cached_property
     def _body(self) -> Schema | None:
         return self.body() if self.body else None
 
-    def _key(self, caller: Caller, sent: Any) -> RequestKey | None:
-        key = reading.idempotency_key() if self.method == "POST" and caller.token else None
+    def _key(self, environ: WSGIEnvironment, caller: Caller, sent: Any) -> RequestKey | None:
+        key = reading.idempotency_key(environ) if self.method == "POST" and caller.token else None
         if key is None:
             return None
         # A client may serialise its retry differently, so the same body means the same JSON value.
         body = orjson.dumps(sent, option=orjson.OPT_SORT_KEYS)
         if self.grants_token:
             body += (caller.token_id or "").encode()
-        return RequestKey.of(caller.player_id or "operator", request.path, key, body)
+        return RequestKey.of(caller.player_id or "operator", environ["PATH_INFO"], key, body)
 
-    def _render(self, result: Json | Reply | Response | None) -> Response:
+    def _render(
+        self, environ: WSGIEnvironment, result: Json | Reply | Response | None
+    ) -> Answer | Response:
         if isinstance(result, Response):
             return result
-        if result is None:
-            response = Response(status=self.status)
-            del response.headers["Content-Type"]
-            return response
-        reply = result if isinstance(result, Reply) else Reply(result)
-        content = orjson.dumps(reply.body)
-        response = Response(content, self.status, content_type="application/json")
-        if reply.replayed:
-            response.headers["Idempotent-Replayed"] = "true"
-        if reply.location:
-            response.headers["Location"] = PREFIX + reply.location
-        if self.etag:
+        headers = {"Cache-Control": "private, no-cache" if self.etag else "no-store"}
+        if isinstance(result, Reply):
+            if result.replayed:
+                environ[edge.OUTCOME] = "replayed"
+                headers["Idempotent-Replayed"] = "true"
+            if result.location:
+                headers["Location"] = PREFIX + result.location
+            result = result.body
+        content = None if result is None else orjson.dumps(result)
+        if self.etag and content:
             # Of the body and not the version: it differs between viewers, and after a rename.
-            tag = hashlib.blake2b(content, digest_size=16).hexdigest()
-            if request.if_none_match.contains_weak(tag):
-                response = Response(status=304)
-            response.set_etag(tag)
-            response.headers["Cache-Control"] = "private, no-cache"
-            response.vary.add("Authorization")
-        return response
+            tag = hashlib.sha256(content).hexdigest()[:32]
+            headers |= {"ETag": f'"{tag}"', "Vary": "Authorization"}
+            if (held := environ.get("HTTP_IF_NONE_MATCH")) and parse_etags(held).contains_weak(tag):
+                return Answer(304, None, headers)
+        return Answer(self.status, content, headers)
 
 
 class Routes:

@@ -4,15 +4,18 @@ import logging
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
+from wsgiref.types import WSGIEnvironment
 
 import orjson
-from flask import Response, request
+from flask import Response
 from redis import RedisError
 from redis.exceptions import OutOfMemoryError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from domain.errors import Conflict, Forbidden, Illegal, NotFound, Refusal
 from service.accounts.caller import Unauthenticated
+from service.api import edge
+from service.limits.errors import OverLimit
 from service.matches.handler import StaleVersion
 
 MEDIA_TYPE = "application/problem+json"
@@ -40,18 +43,34 @@ _KINDS: dict[type[Refusal], tuple[int, str]] = {
     Conflict: (409, "Conflict"),
     TooLarge: (413, "Too large"),
     Illegal: (422, "Illegal command"),
+    OverLimit: (429, "Over a limit"),
 }
 
 
-def problem_for(error: Exception) -> Response:
+def problem_for(environ: WSGIEnvironment, error: Exception) -> Response:
+    response = _for(environ, error)
+    environ[edge.OUTCOME] = response.code
+    return response
+
+
+class _Problem(Response):
+    def __init__(self, status: int, title: str, code: str, detail: str, **more: Any) -> None:
+        body = {"status": status, "title": title, "code": code, "detail": detail, **more}
+        super().__init__(
+            orjson.dumps(body), status, {"Cache-Control": "no-store"}, content_type=MEDIA_TYPE
+        )
+        self.code = code
+
+
+def _for(environ: WSGIEnvironment, error: Exception) -> _Problem:
     if isinstance(error, Refusal):
         return _refused(error)
     if isinstance(error, HTTPException):
         return _from_framework(error)
     if isinstance(error, RedisError):
         return _unavailable(error)
-    logger.error("Failed on %s %s", request.method, request.url_rule, exc_info=error)
-    return _problem(
+    logger.error("Failed on %s", environ.get(edge.OPERATION, "a file"), exc_info=error)
+    return _Problem(
         500,
         "Internal error",
         "internal_error",
@@ -59,20 +78,22 @@ def problem_for(error: Exception) -> Response:
     )
 
 
-def _refused(refusal: Refusal) -> Response:
+def _refused(refusal: Refusal) -> _Problem:
     status, title = next(kind for cls, kind in _KINDS.items() if isinstance(refusal, cls))
     more: dict[str, Any] = {}
     if isinstance(refusal, BadRequest):
         more["errors"] = refusal.errors
     if isinstance(refusal, StaleVersion):
         more["current_version"] = refusal.current_version
-    response = _problem(status, title, refusal.code, refusal.detail, **more)
+    response = _Problem(status, title, refusal.code, refusal.detail, **more)
     if isinstance(refusal, Unauthenticated):
         response.headers["WWW-Authenticate"] = "Bearer"
+    if isinstance(refusal, OverLimit):
+        response.headers["Retry-After"] = str(refusal.retry_after_s)
     return response
 
 
-def _from_framework(error: HTTPException) -> Response:
+def _from_framework(error: HTTPException) -> _Problem:
     status = HTTPStatus(error.code or 500)
     detail, allowed = error.description or status.description, ""
     if status is HTTPStatus.NOT_FOUND:
@@ -80,16 +101,16 @@ def _from_framework(error: HTTPException) -> Response:
     if isinstance(error, MethodNotAllowed):
         allowed = ", ".join(sorted(error.valid_methods or ()))
         detail = f"This route takes {allowed}."
-    response = _problem(status.value, status.phrase.capitalize(), status.name.lower(), detail)
+    response = _Problem(status.value, status.phrase.capitalize(), status.name.lower(), detail)
     if allowed:
         response.headers["Allow"] = allowed
     return response
 
 
-def _unavailable(error: RedisError) -> Response:
+def _unavailable(error: RedisError) -> _Problem:
     logger.warning("The store is unavailable: %s", error)
     full = isinstance(error, OutOfMemoryError)
-    response = _problem(
+    response = _Problem(
         503,
         "Unavailable",
         "store_full" if full else "store_unavailable",
@@ -98,8 +119,3 @@ def _unavailable(error: RedisError) -> Response:
     )
     response.headers["Retry-After"] = "5" if full else "1"
     return response
-
-
-def _problem(status: int, title: str, code: str, detail: str, **more: Any) -> Response:
-    body = {"status": status, "title": title, "code": code, "detail": detail, **more}
-    return Response(orjson.dumps(body), status, content_type=MEDIA_TYPE)

@@ -3,10 +3,12 @@
 import codecs
 from collections.abc import Iterator
 from typing import Any
+from wsgiref.types import WSGIEnvironment
 
 import orjson
-from flask import request
 from marshmallow import Schema, ValidationError
+from werkzeug import Request
+from werkzeug.wsgi import get_content_length, get_input_stream
 
 from service.accounts.caller import invalid_token
 from service.api.problems import BadRequest, TooLarge
@@ -17,8 +19,8 @@ LONGEST_KEY = 255
 _MOST_ERRORS = 20
 
 
-def bearer_token() -> str | None:
-    header = request.headers.get("Authorization")
+def bearer_token(environ: WSGIEnvironment) -> str | None:
+    header: str | None = environ.get("HTTP_AUTHORIZATION")
     if header is None:
         return None
     scheme, _, token = header.strip().partition(" ")
@@ -27,8 +29,8 @@ def bearer_token() -> str | None:
     return token.strip()
 
 
-def idempotency_key() -> str | None:
-    key = request.headers.get("Idempotency-Key")
+def idempotency_key(environ: WSGIEnvironment) -> str | None:
+    key: str | None = environ.get("HTTP_IDEMPOTENCY_KEY")
     if key is None:
         return None
     key = key.strip()
@@ -39,9 +41,9 @@ def idempotency_key() -> str | None:
     return key
 
 
-def json_body() -> Any:
+def json_body(environ: WSGIEnvironment) -> Any:
     """Whatever its Content-Type, since plain `curl -d` calls JSON a form. No body is `{}`."""
-    raw = _raw_body().removeprefix(codecs.BOM_UTF8)
+    raw = _raw_body(environ).removeprefix(codecs.BOM_UTF8)
     if not raw.strip():
         return {}
     try:
@@ -53,11 +55,14 @@ def json_body() -> Any:
     return value
 
 
-def query_values() -> dict[str, str]:
-    repeated = [name for name, values in request.args.lists() if len(values) > 1]
+def query_values(environ: WSGIEnvironment) -> dict[str, str]:
+    if not environ.get("QUERY_STRING"):
+        return {}
+    arguments = Request(environ, populate_request=False).args
+    repeated = [name for name, values in arguments.lists() if len(values) > 1]
     if repeated:
         raise _misfit({name: ["Must be given only once."] for name in repeated})
-    return request.args.to_dict()
+    return arguments.to_dict()
 
 
 def checked(schema: Schema, data: Any) -> Any:
@@ -67,19 +72,18 @@ def checked(schema: Schema, data: Any) -> Any:
         raise _misfit(dict(_flattened(error.messages, ()))) from None
 
 
-def _raw_body() -> bytes:
-    raw = b""
-    if (request.content_length or 0) <= LARGEST_BODY:
+def _raw_body(environ: WSGIEnvironment) -> bytes:
+    raw, length = b"", get_content_length(environ)
+    if (length or 0) <= LARGEST_BODY:
+        stream, wanted = get_input_stream(environ), LARGEST_BODY + 1 if length is None else length
         # A chunked body declares no length, so reading stops just past the limit.
         try:
-            while len(raw) <= LARGEST_BODY and (
-                part := request.stream.read(LARGEST_BODY + 1 - len(raw))
-            ):
+            while len(raw) < wanted and (part := stream.read(wanted - len(raw))):
                 raw += part
         except Exception:
             # Each WSGI server has errors of its own for this.
             raise _not_json("was cut off, or its chunks are malformed") from None
-        if len(raw) < (request.content_length or 0):
+        if len(raw) < (length or 0):
             raise _not_json("is shorter than its Content-Length")
         if len(raw) <= LARGEST_BODY:
             return raw

@@ -8,7 +8,7 @@ import click
 
 from service.cli.terminal import say
 from service.config import SetupError
-from service.launcher.logs import configure_logging
+from service.logs import configure_logging
 from service.version import VERSION
 
 # Each names a module of this package that defines `command`, imported only when needed.

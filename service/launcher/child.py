@@ -4,22 +4,27 @@ Imports wait until the role is known. The crew has no use for Flask, and the API
 the Redis client before gevent has patched the standard library.
 """
 
+import os
 import signal
 import sys
 
-from service.launcher.logs import configure_logging
+from service.config import Settings
+from service.logs import configure_logging
 
 
 def run(role: str, *arguments: str) -> None:
     # Outside the terminal's foreground group, `stty tostop` would freeze the first log line.
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)
-    configure_logging()
+    # Without the URLs, whose check loads the Redis client.
+    settings = Settings.from_environment(
+        {**os.environ, "CONCHE_REDIS_URL": "", "CONCHE_QUEUE_URL": ""}
+    )
+    configure_logging(settings.log_level, settings.admin_token, settings.metrics_token)
     if role == "api":
         from service.launcher.http_server import HttpServer
 
         HttpServer(listener=int(arguments[0]), processes=int(arguments[1])).run()
     else:
-        from service.config import Settings
         from service.launcher.crew import run_crew
 
         run_crew(Settings.from_environment())

@@ -9,6 +9,7 @@ from pathlib import Path
 import redis
 
 from service.config import SetupError
+from service.launcher import store_files
 from service.launcher.data_folder import DataFolder, FolderHeldError
 from service.launcher.supervisor import Part, Process
 from service.launcher.tether import TetheredProcess
@@ -25,6 +26,8 @@ def store_command(server: Path, folder: DataFolder) -> list[str]:
         "unixsocketperm": "600",
         "appendonly": "yes",
         "appendfsync": "always",
+        # See `store_files`.
+        "aof-load-truncated": "no",
         "maxmemory-policy": "noeviction",
         # The append-only file is the whole truth; a snapshot would only slow a stop.
         "save": "",
@@ -35,6 +38,7 @@ def store_command(server: Path, folder: DataFolder) -> list[str]:
 
 def store_part(server: Path, folder: DataFolder, lock: int) -> Part:
     def launch() -> TetheredProcess:
+        store_files.require_manifest(folder)
         with folder.store_log.open("ab") as log:
             # The store shares the lock, so no second one can open its files while it lives.
             return TetheredProcess(
@@ -45,13 +49,18 @@ def store_part(server: Path, folder: DataFolder, lock: int) -> Part:
                 pass_fds=(lock,),
             )
 
-    def explain_failure() -> str:
+    def last_words() -> str:
         lines = folder.store_log.read_text(errors="replace").strip().splitlines()
-        last_words = lines[-1].rpartition(" # ")[2] if lines else "nothing"
-        return f"See {folder.store_log}, which ends: {last_words}"
+        return lines[-1].rpartition(" # ")[2] if lines else "nothing"
 
     # Every acknowledged write is already on disk, so a store that dawdles can be killed.
-    return Part("store", launch, grace_seconds=1.0, explain_failure=explain_failure)
+    return Part(
+        "store",
+        launch,
+        grace_seconds=1.0,
+        explain_failure=lambda: f"See {folder.store_log}, which ends: {last_words()}",
+        mend=lambda: store_files.mend(folder, last_words()),
+    )
 
 
 def store_answers(url: str) -> bool:
@@ -103,6 +112,8 @@ def _start(part: Part, url: str, stack: ExitStack) -> None:
     stack.callback(_stop, process, part.grace_seconds)
     while not store_answers(url):
         if process.wait(_POLL_SECONDS) is not None:
+            if part.mend():
+                return _start(part, url, stack)
             raise SetupError(f"The store did not start. {part.explain_failure()}")
 
 

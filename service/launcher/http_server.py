@@ -1,16 +1,32 @@
 """gunicorn, configured for Conche."""
 
+import gc
+import logging
 import os
+from typing import Any
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from service.launcher.http_worker import DRAIN_SECONDS
 from service.launcher.open_files import raise_open_file_limit
+from service.limits.buckets import Buckets
 
 _MOST_CONNECTIONS = 100_000
 # Longer than a proxy's usual 60 s and a player's usual think, so a phone seldom reconnects.
 _KEEP_ALIVE_SECONDS = 120
+
+
+class _Log(Logger):  # type: ignore[misc]
+    def setup(self, cfg: Any) -> None:
+        """Into Conche's own log. Not its warnings, which quote malformed requests."""
+        self.loglevel = logging.ERROR
+        self.error_log.setLevel(logging.ERROR)
+        self.error_log.propagate = True
+
+    def access(self, *_: Any) -> None:
+        """The API logs its own requests, and without their URLs."""
 
 
 class HttpServer(BaseApplication):  # type: ignore[misc]
@@ -28,11 +44,14 @@ class HttpServer(BaseApplication):  # type: ignore[misc]
             "control_socket_disable": True,
             # Otherwise a local client's SCRIPT_NAME header is obeyed, and a wrong one is a 500.
             "forwarder_headers": "",
-            # Its warnings quote malformed requests, which may hold tokens.
-            "loglevel": "error",
+            # Conche reads the forwarded address itself, and has no use for the scheme.
+            "forwarded_allow_ips": "",
+            "logger_class": _Log,
             # The heartbeat file must not wait behind the store's writes to disk.
             "worker_tmp_dir": "/dev/shm" if os.access("/dev/shm", os.W_OK) else None,
         }
+        # Made before the processes are forked, so that they share it.
+        self._buckets = Buckets()
         super().__init__()
 
     def load_config(self) -> None:
@@ -46,8 +65,13 @@ class HttpServer(BaseApplication):  # type: ignore[misc]
         from service.config import Settings
         from service.matches.pulse import start_pulse
 
-        services = bootstrap(Settings.from_environment())
+        services = bootstrap(Settings.from_environment(), self._buckets)
         app = create_app(services)
-        start_pulse(services.uptime, services.now)
+        start_pulse(services.uptime, services.committer, services.now)
+        services.meter.keep_reporting()
         app.extensions["end_streams"] = services.hub.close
+        app.extensions["report_metrics"] = services.meter.report
+        # What is loaded by now lives for good, and a request leaves next to no cycles.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 20)
         return app

@@ -11,9 +11,11 @@ import gevent
 from gevent.pool import Pool
 from gevent.server import StreamServer
 from gunicorn import util
+from gunicorn.http import wsgi
 from gunicorn.workers.ggevent import GeventWorker
 
 from service.launcher.http_errors import linger, write_problem
+from service.launcher.http_response import OneWriteResponse
 
 DRAIN_SECONDS = 2
 _TICK_SECONDS = 0.1
@@ -23,8 +25,11 @@ class HttpWorker(GeventWorker):  # type: ignore[misc]
     _requests_under_way = 0
 
     def init_process(self) -> None:
-        # gunicorn has no hook for its error page.
+        # gunicorn has no hook for its error page, or for how it writes a response.
         util.write_error = write_problem
+        wsgi.Response = OneWriteResponse
+        # It reads a dozen settings for each request, by a slow `__getattr__`.
+        self.cfg.__dict__.update({name: getattr(self.cfg, name) for name in self.cfg.settings})
         super().init_process()
 
     def run(self) -> None:
@@ -50,6 +55,8 @@ class HttpWorker(GeventWorker):  # type: ignore[misc]
         deadline = time.monotonic() + DRAIN_SECONDS
         while self._requests_under_way and time.monotonic() < deadline:
             gevent.sleep(_TICK_SECONDS)
+        with gevent.Timeout(_TICK_SECONDS, False):
+            self.wsgi.extensions["report_metrics"]()
         # Tearing down a greenlet for each idle connection would take seconds, and save nothing.
         os._exit(0)
 

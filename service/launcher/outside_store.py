@@ -1,12 +1,13 @@
 """What Conche needs to know about a store that someone else runs."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 import redis
 
-from service.config import SetupError
+from service.config import SetupError, seed_urls
 from service.launcher.valkey import OLDEST_MAJOR_VERSION
 
 _TIMEOUT_SECONDS = 2
@@ -23,10 +24,22 @@ def printable_url(url: str) -> str:
 
 
 def connect(setting: str, url: str) -> redis.Redis:
-    """A client that has been answered.
+    """A client that has been answered, by the first of the URL's nodes that would.
 
     Raises `UnreachableError` for what may pass, and `SetupError` for what will not.
     """
+    *others, last = seed_urls(url)
+    for node in others:
+        with suppress(UnreachableError):
+            return _connect(setting, node)
+    return _connect(setting, last)
+
+
+def is_cluster(client: redis.Redis) -> bool:
+    return bool(_if_allowed(lambda: client.info("cluster")).get("cluster_enabled"))
+
+
+def _connect(setting: str, url: str) -> redis.Redis:
     try:
         client = redis.Redis.from_url(
             url,
@@ -41,7 +54,7 @@ def connect(setting: str, url: str) -> redis.Redis:
             f"password in {setting}."
         ) from error
     except redis.RedisError as error:
-        if "DB index" in str(error):
+        if "DB index" in str(error) or "SELECT is not allowed" in str(error):
             raise SetupError(
                 f"The store at {printable_url(url)} has no such database; use 0 in {setting}."
             ) from error
@@ -54,7 +67,7 @@ def connect(setting: str, url: str) -> redis.Redis:
     return client
 
 
-def find_risks(client: redis.Redis) -> Iterator[str]:
+def find_risks(client: redis.Redis, replicas: int = 0) -> Iterator[str]:
     """Each way in which the store could lose a move, as the end of a sentence with its cure."""
     info = _if_allowed(client.info)
     config = _if_allowed(lambda: client.config_get("append*"))
@@ -63,6 +76,12 @@ def find_risks(client: redis.Redis) -> Iterator[str]:
     version = str(info.get("redis_version", OLDEST_MAJOR_VERSION))
     if int(version.partition(".")[0]) < OLDEST_MAJOR_VERSION:
         yield f"is version {version}; upgrade it to {OLDEST_MAJOR_VERSION} or later."
+
+    if info.get("role") == "master" and (found := info.get("connected_slaves", 0)) < replicas:
+        yield (
+            f"has {found} replicas, so every write will get 503; "
+            "add one, or lower CONCHE_WAIT_FOR_REPLICAS."
+        )
 
     fsync = config.get("appendfsync")
     if config.get("appendonly") == "no" or info.get("aof_enabled") == 0:

@@ -17,7 +17,7 @@ def wait_for_api(url: str) -> None:
     remind_at = time.monotonic() + _QUIET_SECONDS
     while not _is_ready(url):
         if time.monotonic() >= remind_at:
-            log.warning("Not ready yet; %s/readyz says why.", url)
+            log.warning("Not ready yet; /readyz says why.")
             remind_at = time.monotonic() + _QUIET_SECONDS
         time.sleep(pause)
         pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)

@@ -26,6 +26,11 @@ def run_everything(settings: Settings, host: str, port: int, data: Path | None) 
         listener = stack.enter_context(open_listener(host, port))
         settings = _linking_to(listener, settings)
         if settings.redis_url is None:
+            if settings.wait_for_replicas:
+                raise SetupError(
+                    "The embedded store has no replica; unset CONCHE_WAIT_FOR_REPLICAS, or set "
+                    "CONCHE_REDIS_URL."
+                )
             folder = DataFolder(data)
             lock = stack.enter_context(folder.hold())
             store = store_part(find_server(), folder, lock)

@@ -35,6 +35,8 @@ class Part:
     launch: Callable[[], Process]
     grace_seconds: float
     explain_failure: Callable[[], str] = lambda: "Put right what it reported above."
+    mend: Callable[[], bool] = lambda: False
+    """After it has exited by itself: whether the cause was put right. It may raise `SetupError`."""
 
 
 def restart_delay(last_delay: float, lived_seconds: float) -> float:
@@ -83,6 +85,8 @@ class _Child:
             self._schedule_restart("lost its tether")
         elif status < 0:
             self._schedule_restart(f"was ended by signal {-status}")
+        elif status and self.part.mend():
+            self._delay = self._launch_at = 0
         elif starting:
             raise SetupError(f"The {self.part.name} did not start. {self.part.explain_failure()}")
         else:

@@ -14,6 +14,7 @@ from domain.records import Command, Moment
 from service.clock import Now
 from service.matches.handler import Accepted, CommandHandler, require_version
 from service.matches.invitations import code_admits
+from service.matches.quotas import MatchQuota, require_headway
 from service.matches.snapshots import no_such_match
 from service.store.chain import NO_HEAD
 from service.store.commit import Receipt, RequestKey
@@ -39,7 +40,10 @@ def new_seed() -> bytes:
 
 
 class Actions:
-    def __init__(self, handler: CommandHandler, players: Players, now: Now) -> None:
+    def __init__(
+        self, handler: CommandHandler, players: Players, quota: MatchQuota, now: Now
+    ) -> None:
+        self._quota = quota
         self._handler = handler
         self._players = players
         self._now = now
@@ -78,10 +82,12 @@ class Actions:
 
         def admit(snapshot: Snapshot) -> int | None:
             self._require_invitees(table)
+            require_room()
             return acting_seat(snapshot.match, player, command)
 
         blank = Snapshot(blank_match(plan.game, table, now), NO_HEAD, seed)
-        return self._handler.open(blank, command, admit, entropy, receipt)
+        with self._quota.place(player, match_id) as require_room:
+            return self._handler.open(blank, command, admit, entropy, receipt)
 
     def join(
         self,
@@ -96,9 +102,12 @@ class Actions:
         def admit(snapshot: Snapshot) -> int | None:
             if not (snapshot.match.visible_to(player) or code_admits(snapshot, code)):
                 raise no_such_match()
-            return acting_seat(snapshot.match, player, command)
+            seat = acting_seat(snapshot.match, player, command)
+            require_room()
+            return seat
 
-        return self._handler.submit(match_id, command, admit, entropy, key)
+        with self._quota.place(player, match_id) as require_room:
+            return self._handler.submit(match_id, command, admit, entropy, key)
 
     def command(
         self,
@@ -115,6 +124,7 @@ class Actions:
             seat = acting_seat(snapshot.match, player, command)
             require_version(snapshot, expected_version)
             require_control(snapshot.match, seat, command)
+            require_headway(snapshot.match, command)
             return seat
 
         return self._handler.submit(match_id, command, admit, entropy, key)

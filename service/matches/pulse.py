@@ -7,14 +7,16 @@ from threading import Thread
 from redis import RedisError
 
 from service.clock import Now
+from service.store.commit import Committer
 from service.store.uptime import PULSE_MS, Uptime
 
 
-def start_pulse(uptime: Uptime, now: Now) -> None:
+def start_pulse(uptime: Uptime, committer: Committer, now: Now) -> None:
     def beat() -> None:
         while True:
-            # A store that takes no writes takes no moves either, and the gap will show that.
+            # While any partition takes no writes, someone cannot move, and the gap will show that.
             with suppress(RedisError):
+                committer.probe()
                 uptime.pulse(now())
             time.sleep(PULSE_MS / 1000)
 

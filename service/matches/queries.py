@@ -19,6 +19,11 @@ class Queries:
         self._projections = projections
         self._players = players
 
+    def likely_seated(self, match_id: str) -> list[str]:
+        """A guess that costs the store nothing."""
+        snapshot = self._snapshots.cached(match_id)
+        return _seated(snapshot.match) if snapshot else []
+
     def visible(self, match_id: str, caller: Caller, viewer: Viewer | None = None) -> Snapshot:
         """The match now, if the caller may see it, and may look through that viewer's eyes."""
         snapshot = self._snapshots.latest(match_id)
@@ -80,10 +85,11 @@ class Queries:
         return {"items": items, "next": following}
 
     def audience(self, match: Match, caller: Caller, viewer: Viewer | None = None) -> Audience:
-        player = caller.player_id
-        names = self._players.names(
-            seat.player for seat in match.seats if seat.player and seat.player != player
-        )
-        if caller.player:
-            names[caller.player.id] = caller.player.name
+        player, names = caller.player_id, caller.names
+        if unread := [one for one in _seated(match) if one not in names]:
+            names = {**names, **self._players.names(unread)}
         return Audience(player, match.viewer(player) if viewer is None else viewer, names)
+
+
+def _seated(match: Match) -> list[str]:
+    return [seat.player for seat in match.seats if seat.player]

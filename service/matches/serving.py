@@ -9,6 +9,7 @@ from domain.match.narration import narrate, seat_names
 from domain.match.state import Match, Status
 from domain.visibility import Viewer, conceal
 from service.matches.invitations import invite_code
+from service.matches.quotas import may_go_back
 from service.store.log import Snapshot
 from service.store.projections import summary_of
 
@@ -41,7 +42,7 @@ def serve_match(snapshot: Snapshot, audience: Audience) -> Json:
         "head": snapshot.head,
         "commitment": match.table.commitment,
         "invite_code": invite_code(snapshot) if _may_invite(match, audience.player) else None,
-        "can_undo": waiting and bool(match.undoable),
+        "can_undo": waiting and bool(match.undoable) and may_go_back(match),
         "state": None if match.state is None else encode(match.game.show(match.state, viewer)),
         "legal": [encode(c) for c in match.game.legal(match.state)] if waiting else [],
     }

@@ -48,7 +48,7 @@ class Reader:
         holder = players.holder_of(self.token)
         if holder is None:
             raise invalid_token()
-        return Caller(holder[0], token_id=holder[1])
+        return Caller(holder.player, token_id=holder.token_id, names=holder.names)
 
 
 class Tickets:

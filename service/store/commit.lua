@@ -6,7 +6,9 @@
 --       then for each write: how many arguments, the command, and the arguments after its key
 --
 -- The write IF_HEARD ends the writes, unless its key lists one of its arguments as a listener.
--- The reply is an earlier receipt, or 0 for a failed guard, 1 for done, and 2 for done and heard.
+-- IF_ROOM, which comes first, refuses them all if its key has as many fields as its argument.
+-- The reply is an earlier receipt, or 0 for a failed guard, 1 for done, 2 for done and heard, and
+-- -1 for no room.
 
 local field, guard, expected, channel, message = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
 
@@ -43,7 +45,11 @@ end
 local at, result = 6, 1
 for key = 3, #KEYS do
   local count = tonumber(ARGV[at])
-  if ARGV[at + 1] ~= 'IF_HEARD' then
+  if ARGV[at + 1] == 'IF_ROOM' then
+    if redis.call('HLEN', KEYS[key]) >= tonumber(ARGV[at + 2]) then
+      return -1
+    end
+  elseif ARGV[at + 1] ~= 'IF_HEARD' then
     redis.call(ARGV[at + 1], KEYS[key], unpack(ARGV, at + 2, at + 1 + count))
   elseif listed(KEYS[key], at + 2, at + 1 + count) then
     result = 2

@@ -11,6 +11,7 @@ from redis import Redis
 
 from domain.errors import Illegal
 from service.store import keys
+from service.store.connection import exchange
 
 _SCRIPT = resources.files(__package__).joinpath("commit.lua").read_text(encoding="utf-8")
 _DAY_S = 24 * 60 * 60
@@ -95,6 +96,15 @@ class AlreadyDone(Exception):
         self.note = note
 
 
+class NoRoom(Exception):
+    """The hash that `if_room` names is full."""
+
+
+def if_room(key: str, most_fields: int) -> Write:
+    """As the first of some writes, it has the commit raise `NoRoom` rather than make them."""
+    return ("IF_ROOM", key, most_fields)
+
+
 class Committer:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
@@ -140,13 +150,19 @@ class Committer:
         kind, guarded, expected = guard or ("", any_key, "")
         names = [receipt.key if receipt else any_key, guarded]
         arguments: list[Argument] = [field, kind, expected, *publish]
-        for command, key, *rest in writes:
-            names.append(key)
-            arguments += (len(rest), command, *rest)
+        for write in writes:
+            names.append(write[1])
+            arguments += (len(write) - 2, write[0], *write[2:])
         reply = self._script(names, arguments)
         if receipt and isinstance(reply, bytes):
             raise AlreadyDone(receipt.note_in(reply))
+        if reply < 0:
+            raise NoRoom
         return Committed(reply)
+
+    def spread(self, writes: Sequence[Write]) -> None:
+        """Writes to several partitions, of which a failure may leave any made or unmade."""
+        exchange(self._redis, writes)
 
     def check(self, receipt: Receipt | None) -> None:
         """Raises `AlreadyDone` if the receipt is there."""
@@ -157,8 +173,5 @@ class Committer:
 
     def probe(self) -> None:
         """Raises unless every partition takes a write."""
-        pipeline = self._redis.pipeline(transaction=False)
-        for partition in keys.PARTITIONS:
-            # XX on a key that is never there: refused like any write, yet it stores nothing.
-            pipeline.set(keys.probe(partition), "", xx=True)
-        pipeline.execute()
+        # XX on a key that is never there: refused like any write, yet it stores nothing.
+        self.spread([("SET", keys.probe(partition), "", "XX") for partition in keys.PARTITIONS])

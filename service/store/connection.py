@@ -1,18 +1,53 @@
-"""Clients for the store."""
+"""Clients for the store and for the queues. Neither ever resends, or connects before it is used."""
 
-from redis import BlockingConnectionPool, Redis
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from redis import BlockingConnectionPool, ConnectionPool, Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
+
+from service.store import keys
+from service.store.client import StoreClient
+from service.store.line import Command
 
 _MAX_CONNECTIONS = 64
 
 
-def connect(url: str, timeout_s: float | None) -> Redis:
-    """A client that never resends: a write whose reply was lost may well have happened.
+def connect(url: str, timeout_s: float, replicas: int = 0) -> StoreClient:
+    """To one server or to a cluster. With `replicas`, every reply waits for that many."""
 
-    It opens no connection until it is used.
-    """
-    pool = BlockingConnectionPool.from_url(
+    @cache
+    def pool_of(node: str) -> ConnectionPool:
+        return _pool(node, timeout_s)
+
+    return StoreClient(url, pool_of, replicas, wait_ms=int(500 * timeout_s))
+
+
+def connect_plainly(url: str, timeout_s: float | None) -> Redis:
+    """For RQ, whose transactions and blocking reads each need a connection to themselves."""
+    return Redis(connection_pool=_pool(url, timeout_s))
+
+
+def exchange(redis: Redis, commands: Sequence[Command]) -> list[Any]:
+    """For commands whose replies need no parsing, and that are too frequent for a pipeline."""
+    if not isinstance(redis, StoreClient):
+        return [redis.execute_command(*command) for command in commands]  # type: ignore[no-untyped-call]
+    replies = redis.exchange(commands) if commands else []
+    for reply in replies:
+        if isinstance(reply, RedisError):
+            raise reply
+    return replies
+
+
+def primaries(redis: Redis) -> list[tuple[Redis, list[int]]]:
+    """A client for each server, with the partitions that it has."""
+    return redis.primaries() if isinstance(redis, StoreClient) else [(redis, list(keys.PARTITIONS))]
+
+
+def _pool(url: str, timeout_s: float | None) -> ConnectionPool:
+    return BlockingConnectionPool.from_url(
         url,
         protocol=2,
         max_connections=_MAX_CONNECTIONS,
@@ -21,4 +56,3 @@ def connect(url: str, timeout_s: float | None) -> Redis:
         socket_connect_timeout=timeout_s or 5,
         retry=Retry(NoBackoff(), 0),
     )
-    return Redis(connection_pool=pool)

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from importlib import resources
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 from redis import Redis, RedisError
 
 from service.store import keys
+from service.store.connection import primaries
 
 EVERY_KEY = "{conche?}:*"
 _RESTORE = "conche:restoring"
@@ -37,9 +39,11 @@ class NotCopied(Exception):
 
 
 def capture(redis: Redis) -> Iterator[Piece]:
-    """The store as it is at one instant, however long the caller takes to read it."""
-    found: Any = redis.eval(_script("capture.lua"), 0, EVERY_KEY)
-    for key, kind, expiry, contents in sorted(found):
+    """Each server as it is at one instant, however long the caller takes to read it."""
+    servers, script = primaries(redis), _script("capture.lua")
+    with ThreadPoolExecutor(len(servers)) as at_once:
+        found: Any = [at_once.submit(server.eval, script, 0, EVERY_KEY) for server, _ in servers]
+    for key, kind, expiry, contents in sorted(chain(*(share.result() for share in found))):
         kind, items = _items(redis, key, kind.decode(), contents)
         while run := list(islice(items, _ITEMS)):
             yield Piece(key, kind, expiry if expiry >= 0 else None, run)
@@ -68,28 +72,41 @@ def _log_up_to(redis: Redis, key: bytes, last_id: bytes, head: bytes) -> Iterato
 
 
 def load(redis: Redis, pieces: Iterable[Piece]) -> None:
-    """Into an empty store. The keys are staged under other names, and appear all at once or never,
-    so no process ever sees half a store, even if this one is killed."""
-    present = redis.scan_iter(EVERY_KEY, 1000)
+    """Into an empty store. The keys are staged under other names, and each server's appear all at
+    once or never, so no process ever sees half of them, even if this one is killed."""
+    servers = primaries(redis)
+    present = (key for server, _ in servers for key in server.scan_iter(EVERY_KEY, 1000))
     if any(key.decode(errors="replace") not in _IN_AN_EMPTY_STORE for key in present):
         raise _occupied()
     prefix = f"{_RESTORE}:{secrets.token_hex(8)}:"
-    redis.set(_RESTORE, prefix)
     try:
-        _unlink(redis, f"{_RESTORE}:*")
+        for server, partitions in servers:
+            server.set(_claim(partitions), prefix)
+            _unlink(server, f"{_RESTORE}:*")
         _stage(redis, prefix.encode(), pieces)
-        names = (_RESTORE, *_IN_AN_EMPTY_STORE)
-        outcome: Any = redis.eval(_script("unveil.lua"), len(names), *names, prefix, EVERY_KEY)
-        if outcome == b"occupied":
-            raise _occupied()
-        if outcome != b"done":
-            raise NotCopied("Another restore into this store began meanwhile; let it finish.")
+        for server, partitions in servers:
+            _unveil(server, partitions, prefix)
     except BaseException:
-        with suppress(RedisError):
-            _unlink(redis, f"{prefix}*")
-            if redis.get(_RESTORE) == prefix.encode():
-                redis.delete(_RESTORE)
+        for server, partitions in servers:
+            with suppress(RedisError):
+                _unlink(server, f"{prefix}*")
+                if server.get(_claim(partitions)) == prefix.encode():
+                    server.delete(_claim(partitions))
         raise
+
+
+def _claim(partitions: list[int]) -> str:
+    """The key that names the restore under way, on the server that has these partitions."""
+    return f"{_RESTORE}@{keys.in_partition(partitions[0], 'claim')}"
+
+
+def _unveil(server: Redis, partitions: list[int], prefix: str) -> None:
+    names = (_claim(partitions), *(_IN_AN_EMPTY_STORE if 0 in partitions else ()))
+    outcome: Any = server.eval(_script("unveil.lua"), len(names), *names, prefix, EVERY_KEY)
+    if outcome == b"occupied":
+        raise _occupied()
+    if outcome != b"done":
+        raise NotCopied("Another restore into this store began meanwhile; let it finish.")
 
 
 def _stage(redis: Redis, prefix: bytes, pieces: Iterable[Piece]) -> None:
@@ -120,7 +137,11 @@ def _writes(piece: Piece) -> list[list[Any]]:
 def _unlink(redis: Redis, pattern: str) -> None:
     found = redis.scan_iter(pattern, 1000)
     while batch := list(islice(found, _ITEMS)):
-        redis.unlink(*batch)
+        # One at a time, since a cluster takes no command whose keys are in several slots.
+        pipeline = redis.pipeline(transaction=False)
+        for key in batch:
+            pipeline.unlink(key)
+        pipeline.execute()
 
 
 def _occupied() -> NotCopied:

@@ -5,9 +5,10 @@ hand keeps moving that time on, so the work of a killed process comes due again 
 """
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from redis import Redis
+from redis import Redis, RedisError
+from redis.client import Pipeline
 
 from domain.match.state import Match, Status
 from service.store import keys
@@ -42,7 +43,8 @@ def work_for(match: Match) -> dict[Work, int | None]:
     """All that a match in this state waits for, and when it is due."""
     if match.bot_to_act:
         kind = "search" if match.bot_to_act.searches else "bot"
-        return {Work(kind, match.table.id, str(match.turn)): AT_ONCE}
+        # Bots' queues take the tables' creators in turn, and know them by the end of this.
+        return {Work(kind, match.table.id, f"{match.turn}-{match.table.creator}"): AT_ONCE}
     if match.deadline is not None:
         due: dict[Work, int | None] = {
             Work("clock", match.table.id, str(match.deadline)): match.deadline
@@ -72,8 +74,14 @@ class DueWork:
         pipeline = self._redis.pipeline(transaction=False)
         for partition in keys.PARTITIONS:
             pipeline.zrangebyscore(keys.due(partition), "-inf", now, 0, most, withscores=True)
-        found = sorted((due, name) for page in pipeline.execute() for name, due in page)
+        found = sorted((due, name) for page in _answered(pipeline) for name, due in page)
         return [Work.named(name.decode()) for _, name in found]
+
+    def earliest(self) -> int | None:
+        pipeline = self._redis.pipeline(transaction=False)
+        for partition in keys.PARTITIONS:
+            pipeline.zrange(keys.due(partition), 0, 0, withscores=True)
+        return min((int(due) for page in pipeline.execute() for _, due in page), default=None)
 
     def postpone(self, works: Iterable[Work], until: int) -> list[Work]:
         """Returns those that are still to be done."""
@@ -91,3 +99,11 @@ class DueWork:
 
     def finish(self, work: Work) -> None:
         self._redis.zrem(work.key, work.name)
+
+
+def _answered(pipeline: Pipeline) -> list[Any]:
+    """One primary that is down must not hold up the work of the others."""
+    replies = pipeline.execute(raise_on_error=False)
+    if answers := [reply for reply in replies if not isinstance(reply, RedisError)]:
+        return answers
+    raise replies[0]

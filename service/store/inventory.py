@@ -6,6 +6,7 @@ from typing import NamedTuple
 from redis import Redis
 
 from service.store import keys
+from service.store.connection import primaries
 
 _SCAN_COUNT = 1000
 
@@ -28,7 +29,8 @@ class Inventory(NamedTuple):
 
 def take_inventory(redis: Redis, partition: int) -> Inventory:
     places, strays, delivery_logs = defaultdict[str, set[Place]](set), [], []
-    for key in redis.scan_iter(keys.in_partition(partition, "*"), _SCAN_COUNT):
+    (server,) = (server for server, partitions in primaries(redis) if partition in partitions)
+    for key in server.scan_iter(keys.in_partition(partition, "*"), _SCAN_COUNT):
         kind, _, name = key.decode(errors="replace").partition(":")[2].partition(":")
         if kind in ("log", "summary"):
             places.setdefault(name, set())

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 PARTITIONS = range(16)
 MOVED_CHANNEL = "conche:moved"
+# These spread evenly over the slots of three or four primaries.
+_TAGS = [f"{{conche{partition:x}}}:" for partition in PARTITIONS]
 
 
 def partition_of(identifier: str) -> int:
@@ -12,12 +14,11 @@ def partition_of(identifier: str) -> int:
 
 
 def in_partition(partition: int, name: str) -> str:
-    # These tags spread evenly over the slots of three or four primaries.
-    return f"{{conche{partition:x}}}:{name}"
+    return _TAGS[partition] + name
 
 
 def owned(kind: str, owner: str) -> str:
-    return in_partition(partition_of(owner), f"{kind}:{owner}")
+    return f"{_TAGS[partition_of(owner)]}{kind}:{owner}"
 
 
 def log(match_id: str) -> str:
@@ -34,6 +35,10 @@ def summary(match_id: str) -> str:
 
 def player(player_id: str) -> str:
     return owned("player", player_id)
+
+
+def claims(player_id: str) -> str:
+    return owned("claims", player_id)
 
 
 def request(partition: int, digest: bytes) -> str:
@@ -73,6 +78,11 @@ def deliveries(owner: str, webhook_id: str) -> DeliveryKeys:
 
 def probe(partition: int) -> str:
     return in_partition(partition, "probe")
+
+
+def confirmation(partition: int) -> str:
+    """It is not among a partition's keys, so a backup passes it by."""
+    return f"conche:{in_partition(partition, 'confirmed')}"
 
 
 PULSE = in_partition(0, "pulse")

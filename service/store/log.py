@@ -17,6 +17,7 @@ from service.store.commit import Argument, Committer, Guard, Receipt, Write
 from service.store.due import AT_ONCE, LEASE_MS, Work, work_for
 from service.store.inventory import Place
 from service.store.notices import Announcement, notices_between
+from service.store.packing import body_of, pack
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ class MatchLog:
         rows: Any = self._redis.xrange(keys.log(match_id), f"{first}-0", end)
         return [
             Stored(
-                orjson.loads(fields[b"entry"]),
+                orjson.loads(body_of(fields)),
                 fields[b"hash"].decode(),
                 bytes.fromhex(fields[b"seed"].decode()) if b"seed" in fields else None,
             )
@@ -123,9 +124,12 @@ def _linked(before: Snapshot, entry: Entry) -> tuple[Snapshot, Write]:
     body = chain.canonical(encode_entry(entry))
     after = before.after(entry, chain.link(before.head, before.seed, entry.version, body))
     # The script reads the hash by its place, as the first field.
-    fields: list[Argument] = ["hash", after.head, "entry", body]
+    fields: list[Argument] = ["hash", after.head]
     if entry.version == 1:
-        fields += ("seed", before.seed.hex())
+        # In the clear, so that any release can read which format the rest has.
+        fields += ("entry", body, "seed", before.seed.hex())
+    else:
+        fields += ("packed", pack(body))
     return after, cast(
         Write, ("XADD", keys.log(after.match.table.id), f"{entry.version}-0", *fields)
     )
@@ -133,13 +137,12 @@ def _linked(before: Snapshot, entry: Entry) -> tuple[Snapshot, Write]:
 
 def _projection_writes(before: Match | None, after: Match) -> list[Write]:
     partition, position = keys.partition_of(after.table.id), projections.position_of(after)
-    was_in = projections.lists_of(before) if before else set()
-    is_in = projections.lists_of(after)
+    left, entered = projections.changes_between(before, after)
     writes: list[Write] = [
         ("SET", keys.summary(after.table.id), orjson.dumps(projections.summary_of(after)))
     ]
-    writes += [("ZREM", keys.listing(partition, name), position) for name in was_in - is_in]
-    writes += [("ZADD", keys.listing(partition, name), 0, position) for name in is_in - was_in]
+    writes += [("ZREM", keys.listing(partition, name), position) for name in left]
+    writes += [("ZADD", keys.listing(partition, name), 0, position) for name in entered]
     return writes
 
 

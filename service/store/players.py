@@ -10,9 +10,12 @@ from redis import Redis
 
 from domain.codec import Json
 from service.store import keys
-from service.store.commit import Committer, Guard, Receipt, Write
+from service.store.commit import Committer, Guard, Receipt, Write, if_room
+from service.store.connection import exchange
 from service.store.due import Work
+from service.store.line import Command
 
+MOST_TOKENS = 50
 _TOKEN = "token:"
 
 
@@ -38,6 +41,12 @@ class TokenRef(NamedTuple):
         return cls(player_id, _token_field(token))
 
 
+class Holder(NamedTuple):
+    player: Player
+    token_id: str
+    names: dict[str, str]
+
+
 class Players:
     def __init__(self, redis: Redis, committer: Committer) -> None:
         self._redis = redis
@@ -54,11 +63,14 @@ class Players:
     def add_token(
         self, player_id: str, token: str, device: Json, receipt: Receipt | None, note: str
     ) -> bool:
-        write = ("HSET", keys.player(player_id), _token_field(token), orjson.dumps(device))
-        return self._change(player_id, write, receipt, note)
+        """Raises `NoRoom` if they have all that they may."""
+        key = keys.player(player_id)
+        write = ("HSET", key, _token_field(token), orjson.dumps(device))
+        # The one field more is their name.
+        return self._change(player_id, [if_room(key, MOST_TOKENS + 1), write], receipt, note)
 
     def rename(self, player_id: str, name: str) -> bool:
-        return self._change(player_id, ("HSET", keys.player(player_id), "name", name))
+        return self._change(player_id, [("HSET", keys.player(player_id), "name", name)])
 
     def erase(self, player_id: str, sequel: Mapping[Work, int]) -> None:
         """Their name and every token, in one step with the due work that does the rest."""
@@ -67,31 +79,26 @@ class Players:
         self._committer.commit(writes, publish=(keys.MOVED_CHANNEL, player_id))
 
     def _change(
-        self, player_id: str, write: Write, receipt: Receipt | None = None, note: str = ""
+        self, player_id: str, writes: list[Write], receipt: Receipt | None = None, note: str = ""
     ) -> bool:
         """False if the person is gone: a late write must not bring them back."""
         guard = Guard("field", keys.player(player_id), "name")
-        return self._committer.commit([write], guard=guard, receipt=receipt, note=note)
+        return self._committer.commit(writes, guard=guard, receipt=receipt, note=note)
 
-    def holder(self, player_id: str, token: str) -> tuple[Player, str] | None:
-        """The person and the token's id, if the token is theirs."""
-        return self.holder_of(TokenRef.of(player_id, token))
-
-    def holder_of(self, token: TokenRef) -> tuple[Player, str] | None:
-        found: Any = self._redis.hmget(keys.player(token.player), ["name", token.field])
-        name, device = found
+    def holder_of(self, token: TokenRef, company: Iterable[str] = ()) -> Holder | None:
+        """If the token holds. The names of `company` come in the same round trip."""
+        others = [player_id for player_id in company if player_id != token.player]
+        asked = [("HMGET", keys.player(token.player), "name", token.field), *map(_name_of, others)]
+        (name, device), *found = exchange(self._redis, asked)
         if name is None or device is None:
             return None
-        return Player(token.player, name.decode()), orjson.loads(device)["id"]
+        names = _named([token.player, *others], [name, *found])
+        return Holder(Player(token.player, names[token.player]), orjson.loads(device)["id"], names)
 
     def names(self, player_ids: Iterable[str]) -> dict[str, str]:
         """Of those who exist."""
         wanted = list(set(player_ids))
-        pipeline = self._redis.pipeline(transaction=False)
-        for player_id in wanted:
-            pipeline.hget(keys.player(player_id), "name")
-        found = zip(wanted, pipeline.execute(), strict=True)
-        return {player_id: name.decode() for player_id, name in found if name is not None}
+        return _named(wanted, exchange(self._redis, [*map(_name_of, wanted)]))
 
     def devices(self, player_id: str) -> list[Json]:
         return list(self._devices(player_id).values())
@@ -102,10 +109,13 @@ class Players:
     def revoke(self, player_id: str, token_id: str) -> bool:
         for field, device in self._devices(player_id).items():
             if device["id"] == token_id:
-                revoked = self._redis.hdel(keys.player(player_id), field)
-                # So that its streams close at once.
-                self._redis.publish(keys.MOVED_CHANNEL, player_id)
-                return bool(revoked)
+                key = keys.player(player_id)
+                return self._committer.commit(
+                    [("HDEL", key, field)],
+                    guard=Guard("field", key, field),
+                    # So that its streams close at once.
+                    publish=(keys.MOVED_CHANNEL, player_id),
+                )
         return False
 
     def _devices(self, player_id: str) -> dict[str, Json]:
@@ -115,3 +125,11 @@ class Players:
             for field, value in fields.items()
             if field.startswith(_TOKEN.encode())
         }
+
+
+def _name_of(player_id: str) -> Command:
+    return ("HGET", keys.player(player_id), "name")
+
+
+def _named(player_ids: list[str], names: list[bytes | None]) -> dict[str, str]:
+    return {one: name.decode() for one, name in zip(player_ids, names, strict=True) if name}

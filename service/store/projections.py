@@ -8,13 +8,14 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from operator import attrgetter
 
 import orjson
 from redis import Redis
 
 from domain.codec import Json, encode, read_moment, wire_name, write_moment
 from domain.match.state import Match
-from domain.match.table import Visibility
+from domain.match.table import Occupant, SeatKind, Visibility
 from service.store import keys
 
 ANY = "any"
@@ -41,6 +42,20 @@ def waiting_for(player: str) -> str:
     return f"turn:{player}"
 
 
+def unfinished_of(player: str) -> str:
+    """Those that they created or still play in. Others' invitations do not count against them."""
+    return f"unfinished:{player}"
+
+
+def changes_between(before: Match | None, after: Match) -> tuple[set[str], set[str]]:
+    """The lists that the match leaves, and those that it enters."""
+    if before and _standing(before) == _standing(after):
+        was_in, is_in = _turn_lists(before), _turn_lists(after)
+    else:
+        was_in, is_in = lists_of(before) if before else set(), lists_of(after)
+    return was_in - is_in, is_in - was_in
+
+
 def lists_of(match: Match) -> set[str]:
     statuses = (ANY, wire_name(match.status))
     names = {matches_of(player, status) for player in match.people for status in statuses}
@@ -48,9 +63,22 @@ def lists_of(match: Match) -> set[str]:
     names.update(everything(*kind) for kind in kinds)
     if match.table.visibility is Visibility.PUBLIC:
         names.update(lobby(*kind) for kind in kinds)
-    if player := match.person_to_act:
-        names.add(waiting_for(player))
-    return names
+    if not match.over:
+        staying = (
+            occupant.player
+            for seat, occupant in enumerate(match.seats)
+            if occupant.kind is SeatKind.PLAYER and not match.why_left(seat)
+        )
+        names.update(unfinished_of(player) for player in (match.table.creator, *staying) if player)
+    return names | _turn_lists(match)
+
+
+_standing = attrgetter("status", "seats", "leavers")
+"""All that can change and that decides a match's lists, but for whose turn it is."""
+
+
+def _turn_lists(match: Match) -> set[str]:
+    return {waiting_for(player)} if (player := match.person_to_act) else set()
 
 
 def position_of(match: Match) -> str:
@@ -81,18 +109,22 @@ def summary_of(match: Match) -> Json:
         "rematch_of": table.rematch_of,
         "created_at": write_moment(match.created_at),
         "updated_at": write_moment(match.updated_at),
-        "seats": [_seat(match, seat) for seat in range(len(match.seats))],
+        "seats": [_seat(match, seat, occupant) for seat, occupant in enumerate(match.seats)],
         "to_act": [] if match.to_act is None else [match.to_act],
         "deadline": match.deadline and write_moment(match.deadline),
         "result": match.result and encode(match.result),
     }
 
 
-def _seat(match: Match, seat: int) -> Json:
-    found = {"seat": seat, **encode(match.seats[seat])}
+def _seat(match: Match, seat: int, occupant: Occupant) -> Json:
+    found = {"seat": seat, "kind": wire_name(occupant.kind)}
+    if occupant.player:
+        found["player"] = occupant.player
+    if occupant.level:
+        found["level"] = wire_name(occupant.level)
     if reason := match.why_left(seat):
         found["left"] = wire_name(reason)
-    return {name: value for name, value in found.items() if value is not None}
+    return found
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Iterable
+from importlib import resources
 
 from redis import Redis, RedisError
+from redis.client import Pipeline
 from rq import Queue
 from rq.serializers import JSONSerializer
 
@@ -21,6 +23,9 @@ QUEUE_OF_KIND = {
 }
 QUEUES = tuple(dict.fromkeys(QUEUE_OF_KIND.values()))
 
+_TAKEN_IN_TURN = ("bots", "searches")
+_TAKE_TURNS = resources.files(__package__).joinpath("take_turns.lua").read_text(encoding="utf-8")
+
 _JOB = "workers.jobs.run"
 _JOB_TIMEOUT_S = 120
 _FAILURE_TTL_S = 3600
@@ -28,11 +33,32 @@ _FAILURE_TTL_S = 3600
 logger = logging.getLogger(__name__)
 
 
+class _FairQueue(Queue):
+    """However many tables of bots a player has, another's bot waits for only one of them."""
+
+    def push_job_id(
+        self, job_id: str, pipeline: Pipeline | None = None, at_front: bool = False
+    ) -> None:
+        (self.connection if pipeline is None else pipeline).eval(_TAKE_TURNS, 1, self.key, job_id)
+
+
 class Queues:
     def __init__(self, redis: Redis) -> None:
         self._queues = {
-            name: Queue(name, connection=redis, serializer=JSONSerializer) for name in QUEUES
+            name: (_FairQueue if name in _TAKEN_IN_TURN else Queue)(
+                name, connection=redis, serializer=JSONSerializer
+            )
+            for name in QUEUES
         }
+
+    def depths(self) -> dict[str, int]:
+        return {name: queue.count for name, queue in self._queues.items()}
+
+    def earliest(self) -> int | None:
+        """When the job that has waited longest at the front of a queue was put in it."""
+        jobs = (job for queue in self._queues.values() for job in queue.get_jobs(0, 1))
+        times = [job.enqueued_at.timestamp() for job in jobs if job.enqueued_at]
+        return int(1000 * min(times)) if times else None
 
     def enqueue(self, work: Work) -> None:
         self._queues[QUEUE_OF_KIND[work.kind]].enqueue_call(

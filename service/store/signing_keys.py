@@ -30,7 +30,7 @@ class SigningKeys:
 
     def adopt(self, first: SigningKey) -> SigningKey:
         """Of processes that each bring a first key, all get the same one back."""
-        self._redis.hsetnx(self._key, _CURRENT, orjson.dumps(first._asdict()))
+        self._committer.commit([("HSETNX", self._key, _CURRENT, orjson.dumps(first._asdict()))])
         return self.current() or first
 
     def replace(self, old: SigningKey, new: SigningKey, request: RequestKey | None) -> None:

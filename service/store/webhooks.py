@@ -12,8 +12,9 @@ import orjson
 from redis import Redis
 
 from service.store import keys
-from service.store.commit import AlreadyDone, Committer, Guard, Receipt
+from service.store.commit import AlreadyDone, Committer, Guard, NoRoom, Receipt, if_room
 
+MOST_WEBHOOKS = 10
 OPERATOR = "operator"
 """The owner of the webhooks that hear every player's notices."""
 
@@ -47,20 +48,20 @@ class Webhooks:
         self._committer = committer
 
     def add(self, webhook: Webhook, receipt: Receipt | None, note: str) -> bool:
-        """False if the owner has been erased."""
+        """False if the owner has been erased. Raises `NoRoom` if they have all that they may."""
         owner = webhook.owner
-        pipeline = self._redis.pipeline(transaction=False)
-        for partition in keys.PARTITIONS:
-            pipeline.zadd(keys.listeners(partition), {f"{owner}:{webhook.id}": 0})
-        pipeline.execute()
+        write = ("HSET", keys.webhooks(owner), webhook.id, webhook.stored)
+        self._committer.spread(
+            [("ZADD", keys.listeners(p), 0, f"{owner}:{webhook.id}") for p in keys.PARTITIONS]
+        )
         try:
             added = self._committer.commit(
-                [("HSET", keys.webhooks(owner), webhook.id, webhook.stored)],
+                [if_room(keys.webhooks(owner), MOST_WEBHOOKS), write],
                 guard=None if owner == OPERATOR else Guard("field", keys.player(owner), "name"),
                 receipt=receipt,
                 note=note,
             )
-        except AlreadyDone:
+        except (AlreadyDone, NoRoom):
             self.remove(owner, webhook.id)
             raise
         if not added:

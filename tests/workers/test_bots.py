@@ -71,7 +71,7 @@ def test_a_turn_cut_off_halfway_is_finished_when_its_lease_runs_out(conche, monk
     with monkeypatch.context() as patch:
         patch.setattr(conche.services.handler, "submit_at", then_killed)
         with pytest.raises(Killed):
-            perform(conche.services, Work("bot", match["id"], "1"))
+            perform(conche.services, Work("bot", match["id"], f"1-{match['creator']}"))
     assert (ada.view(match)["version"], ada.view(match)["to_act"]) == (2, [0])
     conche.stay_up(LEASE_MS)
     assert turns(ada, match) == [0, 1]
@@ -82,7 +82,7 @@ def test_two_workers_with_the_same_job_play_one_turn(conche, monkeypatch):
     other, submit_at = conche.another(), conche.services.handler.submit_at
 
     def after_the_other(*arguments):
-        perform(other.services, Work("bot", match["id"], "1"))
+        perform(other.services, Work("bot", match["id"], f"1-{match['creator']}"))
         return submit_at(*arguments)
 
     monkeypatch.setattr(conche.services.handler, "submit_at", after_the_other)

@@ -36,6 +36,9 @@ class Display:
     chocolate_bits: tuple[int, ...] = (0,) * len(FLAVORS)
     wild_bits: int = 0
 
+    def __hash__(self) -> int:
+        return hash((self.chocolate_bits, self.wild_bits))
+
     def with_tile(self, tile: Tile, row: int, col: int, rotation: int) -> "Display":
         chocolates = list(self.chocolate_bits)
         for quadrant, flavor in enumerate(tile.turned(rotation)):
@@ -73,9 +76,9 @@ class Display:
             max(groups(chocolates, self.wild_bits), key=int.bit_count, default=0)
             for chocolates in self.chocolate_bits
         )
-        return tuple(tuple(n for n, bit in enumerate(bits) if bit & group) for group in largest)
+        return tuple([tuple([n for n, bit in enumerate(bits) if bit & group]) for group in largest])
 
-    @property
+    @cached_property
     def points(self) -> int:
         return sum(placed.tile.points for placed in self.placements)
 

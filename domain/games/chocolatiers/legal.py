@@ -13,13 +13,19 @@ from domain.games.chocolatiers.commands import (
     Take,
     Trade,
 )
-from domain.games.chocolatiers.components import FLAVORS, Flavor
+from domain.games.chocolatiers.components import FLAVORS, Flavor, changed
 from domain.games.chocolatiers.display import open_cells
 from domain.games.chocolatiers.payments import payments
 from domain.games.chocolatiers.state import Phase, State
 from domain.records import Command
 
 _TAKES = tuple(Take(flavor) for flavor in FLAVORS)
+_SWAPS = [
+    [(Swap(give, pair), *pair) for pair in combinations_with_replacement(FLAVORS, 2)]
+    for give in FLAVORS
+]
+# There are few of these, and finding one is quicker than making it.
+_place_tile, _place_wild = cache(PlaceTile), cache(PlaceWild)
 
 
 def legal(state: State) -> list[Command]:
@@ -30,7 +36,7 @@ def legal(state: State) -> list[Command]:
             return _bonuses(state)
         case Phase.PLACE_TILE:
             cells = open_cells(state.mover.display.cells)
-            return [PlaceTile(row, col, rotation) for row, col in cells for rotation in range(4)]
+            return [_place_tile(row, col, rotation) for row, col in cells for rotation in range(4)]
         case Phase.DISCARD:
             return [Discard(flavor) for flavor in _held(state)]
     return []
@@ -55,11 +61,8 @@ def _actions(state: State) -> list[Command]:
 
 @cache
 def _swaps(tray: tuple[int, ...], give: Flavor) -> tuple[Swap, ...]:
-    return tuple(
-        Swap(give, pair)
-        for pair in combinations_with_replacement(FLAVORS, 2)
-        if all(pair.count(flavor) <= tray[flavor] + (flavor is give) for flavor in pair)
-    )
+    offer = changed(tray, plus=[give], minus=[])
+    return tuple([swap for swap, a, b in _SWAPS[give] if offer[a] and offer[b] > (a is b)])
 
 
 def _bonuses(state: State) -> list[Command]:
@@ -71,6 +74,6 @@ def _bonuses(state: State) -> list[Command]:
         for cards in payments(tile.id, hand)
     ]
     if mover.wilds_left:
-        found += [PlaceWild(*spot) for spot in mover.display.wild_spots]
+        found += [_place_wild(*spot) for spot in mover.display.wild_spots]
     found.append(EndTurn())
     return found

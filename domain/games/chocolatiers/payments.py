@@ -15,6 +15,7 @@ from domain.games.chocolatiers.components import (
 )
 
 Payment = tuple[Flavor, ...]
+_TOP_BITS = int.from_bytes(b"\x80" * len(FLAVORS))
 
 
 @cache
@@ -24,12 +25,12 @@ def price(tile_id: str) -> tuple[int, ...]:
 
 
 @cache
-def _every_payment(tile_id: str) -> dict[Payment, list[int]]:
-    """Each payment that a hand could hold, smallest first, with its count by flavor."""
+def _every_payment(tile_id: str) -> dict[Payment, int]:
+    """Each payment that a hand could hold, smallest first, with its counts packed."""
     ways = [[(flavor,), *((f, f) for f in FLAVORS)] for flavor in list_cards(price(tile_id))]
     found = {tuple(sorted(card for part in parts for card in part)) for parts in product(*ways)}
     ordered = sorted(found, key=lambda cards: (len(cards), cards))
-    return {cards: count_cards(cards) for cards in ordered if len(cards) <= HAND_LIMIT + 1}
+    return {cards: _packed(count_cards(cards)) for cards in ordered if len(cards) <= HAND_LIMIT + 1}
 
 
 def pays(cards: Payment, tile: Tile) -> bool:
@@ -39,11 +40,13 @@ def pays(cards: Payment, tile: Tile) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def payments(tile_id: str, hand: tuple[int, ...]) -> tuple[Payment, ...]:
-    return tuple(
-        cards
-        for cards, counts in _every_payment(tile_id).items()
-        if all(map(int.__le__, counts, hand))
-    )
+    # One subtraction compares every flavor: a byte loses its top bit if the hand has too few.
+    held, every = _packed(hand) | _TOP_BITS, _every_payment(tile_id).items()
+    return tuple([cards for cards, counts in every if (held - counts) & _TOP_BITS == _TOP_BITS])
+
+
+def _packed(counts: Sequence[int]) -> int:
+    return int.from_bytes(bytes(counts))
 
 
 def shortfall(tile: Tile, cards: Sequence[int]) -> tuple[Payment, int]:

@@ -1,7 +1,10 @@
 """Who holds the scoring cards, and what each player would score now."""
 
+from functools import lru_cache
+
 from domain import game
 from domain.games.chocolatiers.components import CARD_POINTS, FIRST_POINTS, FLAVORS, Flavor
+from domain.games.chocolatiers.display import Display
 from domain.games.chocolatiers.state import State
 from domain.records import Record, public, record
 
@@ -41,20 +44,29 @@ class Breakdown(game.Breakdown):
 
 
 def scores(state: State) -> tuple[Score, ...]:
-    groups = [player.display.largest_groups for player in state.players]
+    players = tuple([(p.display, p.wilds_left, p.seat_points) for p in state.players])
+    return _scores(players, state.first_card)
+
+
+@lru_cache(maxsize=1024)
+def _scores(
+    players: tuple[tuple[Display, int, int], ...], first_card: int | None
+) -> tuple[Score, ...]:
+    """Most commands change no display, and so no score."""
+    groups = [display.largest_groups for display, _, _ in players]
     cards: list[list[Flavor]] = [[] for _ in groups]
     for flavor, sizes in zip(FLAVORS, zip(*groups, strict=True), strict=True):
         largest = max(sizes)
         if sizes.count(largest) == 1:
             cards[sizes.index(largest)].append(flavor)
     found = []
-    for seat, player in enumerate(state.players):
+    for seat, (display, wilds_left, seat_points) in enumerate(players):
         parts = (
-            player.display.points,
+            display.points,
             sum(CARD_POINTS[flavor] for flavor in cards[seat]),
-            FIRST_POINTS if state.first_card == seat else 0,
-            player.wilds_left,
-            player.seat_points,
+            FIRST_POINTS if first_card == seat else 0,
+            wilds_left,
+            seat_points,
         )
         found.append(Score(sum(parts), *parts, tuple(cards[seat]), Groups(*groups[seat])))
     return tuple(found)

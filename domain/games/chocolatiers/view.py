@@ -1,5 +1,7 @@
 """A position as it is served."""
 
+from functools import cache, lru_cache
+
 from domain import game
 from domain.games.chocolatiers.components import FLAVORS, Flavor, Quadrant, Tile, list_cards
 from domain.games.chocolatiers.display import Display
@@ -74,6 +76,9 @@ class View(game.View):
     players: tuple[Player, ...] = public("By seat.")
 
 
+_stack = cache(Stack)
+
+
 def describe(state: State) -> View:
     players = tuple(
         Player(
@@ -98,13 +103,14 @@ def describe(state: State) -> View:
         tray=list_cards(state.tray),
         deck_size=len(state.deck),
         discards=list_cards(state.discards),
-        stacks=tuple(map(Stack, state.heights, state.tops)),
+        stacks=tuple(map(_stack, state.heights, state.tops)),
         tile_to_place=state.tile_in_hand,
         first_card=state.first_card,
         players=players,
     )
 
 
+@lru_cache(maxsize=1024)
 def placed_tiles(display: Display) -> tuple[PlacedTile, ...]:
     return tuple(
         PlacedTile(
@@ -120,6 +126,7 @@ def placed_tiles(display: Display) -> tuple[PlacedTile, ...]:
     )
 
 
+@lru_cache(maxsize=1024)
 def largest_groups(display: Display) -> tuple[Group, ...]:
     found = zip(FLAVORS, display.largest_group_quadrants, strict=True)
     return tuple(Group(flavor, quadrants) for flavor, quadrants in found if quadrants)

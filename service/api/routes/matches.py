@@ -1,5 +1,7 @@
 """Matches: setting up, finding, reading and playing them."""
 
+from contextlib import closing, nullcontext
+
 from domain.bots.levels import Level
 from domain.codec import Json
 from domain.match.table import Occupant, SeatKind
@@ -12,6 +14,8 @@ from service.store.projections import ANY, lobby, matches_of, waiting_for
 routes = Routes("matches", "Setting up, finding, reading and playing matches.")
 
 NOT_YOURS = "`match_not_found`: there is no such match, or it is private and not yours."
+TOO_MANY_STREAMS = "`too_many_streams`, which counts long polls too."
+_TOO_MANY = "`too_many_matches`: you have as many unfinished ones as you may."
 _NOT_OVER = "`match_not_finished`: `as` is for a match that is over."
 
 
@@ -21,7 +25,10 @@ _NOT_OVER = "`match_not_finished`: `as` is for a match that is over."
     body=requests.MatchRequest,
     status=201,
     responds=schemas.Match,
-    refusals={422: "`already_seated`, `unknown_player`, `no_such_seat` or `level_unavailable`."},
+    refusals={
+        422: "`already_seated`, `unknown_player`, `no_such_seat` or `level_unavailable`.",
+        429: _TOO_MANY,
+    },
 )
 def create_match(call: Call) -> Reply:
     """Create a match
@@ -68,7 +75,12 @@ def list_my_matches(call: Call) -> Json:
     "/matches/{match_id}/seats",
     body=requests.JoinRequest,
     responds=schemas.Match,
-    refusals={404: NOT_YOURS, 409: "`match_full`.", 422: "`already_seated` or `match_over`."},
+    refusals={
+        404: NOT_YOURS,
+        409: "`match_full`.",
+        422: "`already_seated` or `match_over`.",
+        429: _TOO_MANY,
+    },
 )
 def join_match(call: Call, match_id: str) -> Reply:
     """Take a seat
@@ -90,6 +102,7 @@ def join_match(call: Call, match_id: str) -> Reply:
     responds=schemas.Match,
     refusals={404: f"{NOT_YOURS} Also `version_not_found` and `no_such_seat`.", 409: _NOT_OVER},
     etag=True,
+    hot=True,
 )
 def get_match(call: Call, match_id: str) -> Json:
     """Get a match
@@ -109,7 +122,9 @@ def get_match(call: Call, match_id: str) -> Json:
         404: NOT_YOURS,
         409: "`stale_version`, with `current_version`. The version is checked before the rules.",
         422: "Against the rules, with the rule's own code, such as `not_your_turn`.",
+        429: "`match_too_long`: for an undo, or leaving a seat.",
     },
+    hot=True,
 )
 def send_command(call: Call, match_id: str) -> Reply:
     """Give a command
@@ -129,7 +144,7 @@ def send_command(call: Call, match_id: str) -> Reply:
     token=Token.OPTIONAL,
     query=requests.EventsQuery,
     responds=schemas.Entries,
-    refusals={404: NOT_YOURS, 409: _NOT_OVER},
+    refusals={404: NOT_YOURS, 409: _NOT_OVER, 429: TOO_MANY_STREAMS},
 )
 def list_events(call: Call, match_id: str) -> Json:
     """Read a match's log
@@ -137,7 +152,9 @@ def list_events(call: Call, match_id: str) -> Json:
     Every viewer gets every entry, with the secrets taken out of its events. With `wait`, this is a
     long poll.
     """
-    return call.services.match_streams.poll(match_id, call.caller, **call.query)
+    holder = call.caller.player_id or call.address
+    with closing(call.services.open_streams.open(holder)) if call.query["wait"] else nullcontext():
+        return call.services.match_streams.poll(match_id, call.caller, **call.query)
 
 
 @routes(
@@ -150,6 +167,7 @@ def list_events(call: Call, match_id: str) -> Json:
         404: NOT_YOURS,
         409: "`match_not_finished`, or `match_full` if your seat went to someone else.",
         422: "`match_over`: the rematch was called off before you joined it.",
+        429: _TOO_MANY,
     },
 )
 def ask_for_rematch(call: Call, match_id: str) -> Reply:

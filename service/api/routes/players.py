@@ -3,6 +3,7 @@
 from domain.codec import Json
 from service.api.operation import Call, Reply, Routes, Token, by_creation, paged
 from service.api.schemas import players as schemas
+from service.store.players import MOST_TOKENS
 
 routes = Routes("players", "Signing up, and a token for each device.")
 
@@ -14,6 +15,7 @@ routes = Routes("players", "Signing up, and a token for each device.")
     body=schemas.PlayerName,
     status=201,
     responds=schemas.NewPlayer,
+    refusals={403: "`signup_closed`: only the operator may.", 429: "`too_many_signups`."},
     grants_token=True,
 )
 def create_player(call: Call) -> Reply:
@@ -21,7 +23,7 @@ def create_player(call: Call) -> Reply:
 
     There is no password. Keep the token: it is the only way back in.
     """
-    grant = call.services.accounts.sign_up(call.caller, call.body["name"], call.key)
+    grant = call.services.accounts.sign_up(call.caller, call.body["name"], call.key, call.address)
     player = {"id": grant.player_id, "name": call.body["name"], "token": grant.token(call.caller)}
     return Reply(player, grant.replayed)
 
@@ -68,6 +70,7 @@ def list_tokens(call: Call) -> Json:
     body=schemas.TokenRequest,
     status=201,
     responds=schemas.NewToken,
+    refusals={429: f"`too_many_tokens`: a player may have {MOST_TOKENS}."},
     grants_token=True,
 )
 def create_token(call: Call) -> Reply:

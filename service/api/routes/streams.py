@@ -4,14 +4,15 @@ import socket
 from collections.abc import Iterator
 
 from flask import Response, request
+from werkzeug.wsgi import ClosingIterator
 
 from domain.codec import write_moment
 from service.api import reading
 from service.api.operation import EVENT_STREAM, PREFIX, Call, Reply, Routes, Token
-from service.api.routes.matches import NOT_YOURS
+from service.api.routes.matches import NOT_YOURS, TOO_MANY_STREAMS
 from service.api.schemas import notifications as schemas
 from service.api.schemas.matches import Move
-from service.notify.tickets import MY_STREAM
+from service.notify.tickets import MY_STREAM, Reader
 
 routes = Routes("streams", "Server-sent events: a match's moves, and a person's notifications.")
 
@@ -30,7 +31,7 @@ _RESUMPTION = schemas.Resumption()
     headers=schemas.Resumption,
     streams=Move,
     ends="The match is over, and the client has every entry. A browser stops reconnecting.",
-    refusals={401: _BAD_TICKET, 404: NOT_YOURS},
+    refusals={401: _BAD_TICKET, 404: NOT_YOURS, 429: TOO_MANY_STREAMS},
 )
 def stream_match(call: Call, match_id: str) -> Response:
     """Follow a match
@@ -42,11 +43,7 @@ def stream_match(call: Call, match_id: str) -> Response:
     last = request.headers.get("Last-Event-ID", "").strip()
     resumed = reading.checked(_RESUMPTION, {"Last-Event-ID": last}) if last else call.query
     frames = call.services.match_streams.stream(match_id, reader, resumed["after"])
-    if frames is None:
-        finished = Response(status=204)
-        del finished.headers["Content-Type"]
-        return finished
-    return _event_stream(frames)
+    return Response(status=204) if frames is None else _event_stream(call, reader, frames)
 
 
 @routes(
@@ -73,7 +70,11 @@ def create_match_ticket(call: Call, match_id: str) -> Reply:
     token=Token.OPTIONAL,
     query=schemas.StreamQuery,
     streams=schemas.Notification,
-    refusals={401: f"`token_required`. {_BAD_TICKET}", 403: "`not_a_player`."},
+    refusals={
+        401: f"`token_required`. {_BAD_TICKET}",
+        403: "`not_a_player`.",
+        429: TOO_MANY_STREAMS,
+    },
 )
 def stream_notifications(call: Call) -> Response:
     """Follow the caller's notifications
@@ -83,7 +84,7 @@ def stream_notifications(call: Call) -> Response:
     whenever that news is told.
     """
     reader = call.services.tickets.reader(call.caller, MY_STREAM, call.query.get("ticket"))
-    return _event_stream(call.services.my_streams.stream(reader))
+    return _event_stream(call, reader, call.services.my_streams.stream(reader))
 
 
 @routes(
@@ -112,7 +113,8 @@ def _ticket(call: Call, stream: str, path: str) -> Reply:
     return Reply(body, ticket.replayed)
 
 
-def _event_stream(frames: Iterator[bytes]) -> Response:
+def _event_stream(call: Call, reader: Reader, frames: Iterator[bytes]) -> Response:
+    opening = call.services.open_streams.open(reader.token.player if reader.token else call.address)
     if connection := request.environ.get("gunicorn.socket"):
         # Otherwise a client that has stopped reading would hold its place for ever, and the
         # kernel would keep megabytes for it.
@@ -120,4 +122,5 @@ def _event_stream(frames: Iterator[bytes]) -> Response:
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _UNSENT_BYTES)
     # Both headers keep proxies from holding events back, to buffer or to compress them.
     headers = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
-    return Response(frames, headers=headers, content_type=EVENT_STREAM, direct_passthrough=True)
+    body = ClosingIterator(frames, opening.close)
+    return Response(body, headers=headers, content_type=EVENT_STREAM, direct_passthrough=True)

@@ -19,7 +19,7 @@ _NO_DELIVERY = {404: "`webhook_not_found` or `delivery_not_found`."}
     status=201,
     responds=schemas.NewWebhook,
     refusals={
-        409: "`too_many_webhooks`: an owner may have 10.",
+        429: "`too_many_webhooks`: an owner may have 10.",
         422: "`webhook_url_invalid`, `webhook_url_not_https`, `webhook_host_unknown` or "
         "`webhook_address_not_public`.",
     },

@@ -3,8 +3,10 @@
 import unicodedata
 from collections.abc import Mapping
 from enum import Enum
+from functools import lru_cache
 from typing import Any
 
+import orjson
 from marshmallow import EXCLUDE, RAISE, Schema, ValidationError, fields, pre_load, validate
 
 from domain.codec import wire_name
@@ -12,6 +14,8 @@ from domain.phrases import listed
 
 LARGEST_INTEGER = 2**53 - 1
 """The largest that every JSON reader keeps exact."""
+
+_LONGEST_KNOWN = 256
 
 Field = fields.Field[Any]
 
@@ -147,6 +151,8 @@ class Union(Field):
         self.title, self.summary, self.tagged = title, summary, tagged
         self.members = members
         self._loaders: dict[str, Schema] = {}
+        # Players send the same few thousand commands, and a record cannot be changed.
+        self._known = lru_cache(maxsize=8192)(self._load_text)
 
     def load_as(self, tag: str, value: Any) -> Any:
         if tag not in self._loaders:
@@ -162,7 +168,12 @@ class Union(Field):
         if not isinstance(tag, str) or tag not in self.members:
             problem = "Missing data for required field." if tag is None else "Unknown type."
             raise ValidationError({"type": [f"{problem} Post one of the match's `legal`."]})
-        return self.load_as(tag, value)
+        text = orjson.dumps(value)
+        return self._known(text) if len(text) <= _LONGEST_KNOWN else self.load_as(tag, value)
+
+    def _load_text(self, text: bytes) -> Any:
+        value = orjson.loads(text)
+        return self.load_as(value["type"], value)
 
 
 class Merged(Union):

@@ -19,7 +19,7 @@ Conche hosts board games. Sign up, create a match, and post one of its `legal` c
 is your turn: a client needs no rules.
 
 Send an `Idempotency-Key` with every POST, and repeat the request with the same key until you get
-an answer other than 503. It then happens exactly once.
+an answer other than 503 or `rate_limited`. It then happens exactly once.
 
 Every error is a problem document with a stable `code`. Responses may gain fields, and unions may
 gain members, so ignore what you do not know."""
@@ -63,6 +63,7 @@ def _describe(operation: Operation) -> Json:
         Token.IGNORED: [],
         Token.OPTIONAL: [{"token": []}, {}],
         Token.REQUIRED: [{"token": []}],
+        Token.ITS_OWN: [{"token": []}],
     }
     described: Json = {
         "operationId": operation.route.__name__,
@@ -129,6 +130,7 @@ def _refusals(operation: Operation) -> dict[int, list[str]]:
     }
     if operation.token is not Token.IGNORED:
         shared[401] = "`invalid_token`."
+        shared[429] = "`rate_limited`. Wait for `Retry-After`, and send it again."
     if operation.token is Token.REQUIRED:
         shared[401] = "`token_required` or `invalid_token`."
         shared[403] = "The token is the operator's, or a player's, and the route is for the other."
@@ -145,7 +147,7 @@ def _refusals(operation: Operation) -> dict[int, list[str]]:
 
 def _refusal(status: int, causes: list[str]) -> Json:
     refusal: Json = {"description": " ".join(causes), "content": {MEDIA_TYPE: {"schema": Problem}}}
-    if status == 503:
+    if status in (429, 503):
         refusal["headers"] = {"Retry-After": _text("Seconds to wait.")}
     return refusal
 

@@ -8,22 +8,22 @@ from typing import NamedTuple
 import orjson
 
 from domain.codec import Json, write_moment
-from domain.errors import Conflict, NotFound
+from domain.errors import NotFound
 from service.accounts.caller import Caller, invalid_token
 from service.clock import Now
+from service.limits.errors import OverLimit
 from service.notify.webhooks.addresses import AddressGuard
 from service.notify.webhooks.composer import payload_of
 from service.notify.webhooks.formats import format_for
 from service.notify.webhooks.signing import derive_secret
 from service.store import keys
-from service.store.commit import AlreadyDone, Committer, Receipt, RequestKey
+from service.store.commit import AlreadyDone, Committer, NoRoom, Receipt, RequestKey
 from service.store.deliveries import PENDING, Deliveries, Delivery
 from service.store.due import LEASE_MS
 from service.store.ids import new_id
 from service.store.queues import Queues
-from service.store.webhooks import OPERATOR, Webhook, Webhooks
+from service.store.webhooks import MOST_WEBHOOKS, OPERATOR, Webhook, Webhooks
 
-MOST_WEBHOOKS = 10
 _MOST_OLD_SECRETS = 3
 
 
@@ -67,19 +67,20 @@ class Registry:
 
         def act(receipt: Receipt | None) -> Json:
             parsed = self._guard.admit(url)
-            if len(self._webhooks.of(owner)) >= MOST_WEBHOOKS:
-                raise Conflict(
-                    "too_many_webhooks", f"You may have {MOST_WEBHOOKS} webhooks. Delete one first."
-                )
             note = {
                 "id": new_id("w"),
                 "format": format or format_for(parsed),
                 "at": self._now(),
                 "nonce": secrets.token_hex(32),
             }
-            if not self._webhooks.add(built(note), receipt, _written(note)):
-                raise invalid_token()
-            return note
+            try:
+                if self._webhooks.add(built(note), receipt, _written(note)):
+                    return note
+            except NoRoom:
+                raise OverLimit(
+                    "too_many_webhooks", f"You may have {MOST_WEBHOOKS} webhooks. Delete one first."
+                ) from None
+            raise invalid_token()
 
         note, replayed = self._once(caller, key, act)
         webhook = built(note)

@@ -8,6 +8,8 @@ from domain.codec import Json, write_moment
 from domain.errors import NotFound
 from service.clock import Now
 from service.matches.snapshots import Snapshots
+from service.monitoring.meter import Meter
+from service.monitoring.series import DELIVERIES
 from service.notify.webhooks import retries
 from service.notify.webhooks.composer import Composer
 from service.notify.webhooks.formats import CHATS
@@ -36,6 +38,7 @@ class Sender:
         snapshots: Snapshots,
         composer: Composer,
         transport: Transport,
+        meter: Meter,
         now: Now,
     ) -> None:
         self._webhooks = webhooks
@@ -44,6 +47,7 @@ class Sender:
         self._snapshots = snapshots
         self._composer = composer
         self._transport = transport
+        self._meter = meter
         self._now = now
 
     def fan_out(self, notice: Notice) -> list[Work]:
@@ -72,7 +76,9 @@ class Sender:
         else:
             claimed = replace(delivery, due_at=self._now() + CLAIM_MS)
             if self._deliveries.swap(delivery, claimed):
-                self._deliveries.swap(claimed, self._tried(webhook, claimed))
+                tried = self._tried(webhook, claimed)
+                self._meter.count(DELIVERIES, "retry" if tried.status == PENDING else tried.status)
+                self._deliveries.swap(claimed, tried)
                 self._deliveries.trim(work.owner, webhook_id)
 
     def _tried(self, webhook: Webhook, delivery: Delivery) -> Delivery:

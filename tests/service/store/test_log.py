@@ -2,6 +2,7 @@ import hashlib
 import hmac
 import json
 import re
+import zlib
 
 import pytest
 import rfc8785
@@ -12,6 +13,7 @@ from redis.crc import key_slot
 from domain.chance import SeededChance, mix_entropy
 from service.store import chain, keys
 from service.store.codec import TooNew
+from service.store.packing import DICTIONARY, body_of
 from tests.harness import ME, OPEN, bot, seated
 
 
@@ -22,14 +24,24 @@ def test_the_stream_is_as_the_format_page_says(on_each_store):
     seed, head = bytes.fromhex(rows[0][1][b"seed"].decode()), bytes(32)
     assert hashlib.sha256(seed).hexdigest() == match["commitment"]
     for version, (stream_id, fields) in enumerate(rows, 1):
-        body = json.loads(fields[b"entry"])
+        inflater = zlib.decompressobj(-15, DICTIONARY)
+        body = json.loads(fields.get(b"entry") or inflater.decompress(fields[b"packed"]))
         assert stream_id == b"%d-0" % version
-        assert list(fields) == [b"hash", b"entry", b"seed"][: 3 if version == 1 else 2]
+        assert list(fields) == [b"hash", *([b"entry", b"seed"] if version == 1 else [b"packed"])]
         assert (body["version"], body.get("format")) == (version, 1 if version == 1 else None)
         salt = hmac.digest(seed, b"salt" + version.to_bytes(8, "big"), "sha256")
         head = hashlib.sha256(head + salt + rfc8785.dumps(body)).digest()
         assert fields[b"hash"].decode() == head.hex()
     assert head.hex() == match["head"]
+
+
+def test_an_entry_that_was_packed_in_format_1_always_unpacks():
+    assert (
+        hashlib.sha256(DICTIONARY).hexdigest()
+        == "17708b0df298e8352592b25b5c7e6ba6144f30b06d0f13ca3f3804da046de7db"
+    )
+    packed = bytes.fromhex("43aa79a0790f77350500")
+    assert body_of({b"packed": packed}) == b'{"flavor":"mint","type":"chocolatiers.take"}'
 
 
 def test_draws_are_as_the_format_page_says():

@@ -51,7 +51,7 @@ def test_an_owner_may_have_ten(conche, receiver):
     ada = conche.sign_up()
     for _ in range(10):
         Hook(ada, receiver.url)
-    ada.post("/v1/webhooks", {"url": receiver.url}, expect=(409, "too_many_webhooks"))
+    ada.post("/v1/webhooks", {"url": receiver.url}, expect=(429, "too_many_webhooks"))
 
 
 @on_each_store

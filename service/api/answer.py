@@ -1,0 +1,38 @@
+"""A route's JSON, as a WSGI application. A Flask `Response` checks each header several times."""
+
+from collections.abc import Iterable
+from http import HTTPStatus
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from service.api import compression
+
+_STATUS_LINES = {status.value: f"{status.value} {status.phrase}" for status in HTTPStatus}
+
+
+class Answer:
+    __slots__ = ("_content", "_headers", "_status")
+
+    def __init__(self, status: int, content: bytes | None, headers: dict[str, str]) -> None:
+        self._status, self._content, self._headers = status, content, headers
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        content, headers = self._content, self._headers
+        if content is not None:
+            if len(content) >= compression.SMALLEST:
+                content = _compressed(environ, content, headers)
+            headers["Content-Type"] = "application/json"
+            headers["Content-Length"] = str(len(content))
+        start_response(_STATUS_LINES[self._status], list(headers.items()))
+        return [] if content is None else [content]
+
+
+def _compressed(environ: WSGIEnvironment, content: bytes, headers: dict[str, str]) -> bytes:
+    headers["Vary"] = (
+        f"{headers['Vary']}, Accept-Encoding" if "Vary" in headers else "Accept-Encoding"
+    )
+    if not compression.is_accepted(environ):
+        return content
+    headers["Content-Encoding"] = "gzip"
+    if "ETag" in headers:
+        headers["ETag"] = "W/" + headers["ETag"]
+    return compression.gzipped(content)

@@ -1,0 +1,31 @@
+"""How often a caller may ask, and an address may sign up."""
+
+from domain.errors import Forbidden
+from service.clock import Now
+from service.config import Settings
+from service.limits.buckets import Buckets
+from service.limits.errors import OverLimit
+
+
+class Rates:
+    def __init__(self, buckets: Buckets, settings: Settings, now: Now) -> None:
+        self._buckets = buckets
+        self._requests = settings.rate_limit
+        self._signups = settings.signup_limit
+        self._now = now
+
+    def request(self, token_or_address: str) -> None:
+        if wait := self._buckets.take(token_or_address, self._requests, 1000, self._now()):
+            detail = f"You may send {self._requests} requests a second. Wait, and send it again."
+            raise OverLimit("rate_limited", detail, _seconds(wait))
+
+    def sign_up(self, address: str) -> None:
+        if not self._signups:
+            raise Forbidden("signup_closed", "Only the operator signs players up here. Ask them.")
+        if wait := self._buckets.take(f"sign-up {address}", self._signups, 60_000, self._now()):
+            detail = f"Your address may sign up {self._signups} players a minute. Try again soon."
+            raise OverLimit("too_many_signups", detail, _seconds(wait))
+
+
+def _seconds(ms: int) -> int:
+    return -(-ms // 1000)

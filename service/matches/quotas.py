@@ -1,0 +1,58 @@
+"""How many matches a player may have, and how long a log may be made."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from redis import RedisError
+
+from domain.match.commands import Leave, Undo
+from domain.match.state import Match
+from domain.records import Command
+from service.clock import Now
+from service.limits.errors import OverLimit
+from service.store.places import Places
+
+LONG_LOG = 2000
+"""From here on, only commands that bring the end nearer are taken. The rules bound those."""
+
+
+def may_go_back(match: Match) -> bool:
+    return match.version < LONG_LOG
+
+
+def require_headway(match: Match, command: Command) -> None:
+    if isinstance(command, Undo | Leave) and not may_go_back(match):
+        raise OverLimit(
+            "match_too_long",
+            f"This match has {LONG_LOG:,} entries, so nobody can undo or leave a seat any more. "
+            "Play on, or resign.",
+            retry_after_s=3600,
+        )
+
+
+class MatchQuota:
+    def __init__(self, places: Places, most: int, now: Now) -> None:
+        self._places = places
+        self._most = most
+        self._now = now
+
+    @contextmanager
+    def place(self, player: str, match_id: str) -> Iterator[Callable[[], None]]:
+        """Yields the check, to be made before the append, which must be within the block."""
+        claimed = False
+
+        def require_room() -> None:
+            nonlocal claimed
+            claimed = True
+            if self._places.claim(player, match_id, self._now()) >= self._most:
+                raise OverLimit(
+                    "too_many_matches",
+                    f"You may have {self._most} unfinished matches. Finish or leave one first.",
+                )
+
+        try:
+            yield require_room
+        finally:
+            if claimed:
+                with suppress(RedisError):
+                    self._places.release(player, match_id)

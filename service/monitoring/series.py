@@ -1,0 +1,26 @@
+"""The metrics that processes count."""
+
+from typing import NamedTuple
+
+BOUNDS_S = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0)
+
+
+class Metric(NamedTuple):
+    """Each has one label. Its values are Conche's own words, and never a client's."""
+
+    name: str
+    label: str
+    help: str
+
+
+COMMANDS = Metric("conche_commands", "outcome", "Posted commands: accepted, replayed or a code.")
+RESPONSES = Metric("conche_responses", "status", "HTTP responses.")
+DELIVERIES = Metric("conche_deliveries", "outcome", "Webhook attempts, by what came of them.")
+COUNTERS = (COMMANDS, RESPONSES, DELIVERIES)
+
+LATENCY = Metric("conche_request_seconds", "operation", "Time to answer, or to open a stream.")
+BOT_TIME = Metric("conche_bot_turn_seconds", "level", "Time that a bot's whole turn took.")
+HISTOGRAMS = (LATENCY, BOT_TIME)
+
+SUM = "microseconds"
+"""In place of a bucket's number."""

@@ -1,0 +1,24 @@
+"""Entries deflated against a dictionary, which makes a match's log less than half the size."""
+
+import zlib
+from collections.abc import Mapping
+from importlib import resources
+
+DICTIONARY = resources.files(__package__).joinpath("dictionary-1.txt").read_bytes()
+"""Part of the log's format, so it never changes. A game that is not in it only packs less well."""
+
+_WINDOW_BITS = 13
+# Copying this is quicker than reading the dictionary again for each entry.
+_PRIMED = zlib.compressobj(wbits=-_WINDOW_BITS, memLevel=4, zdict=DICTIONARY)
+
+
+def pack(body: bytes) -> bytes:
+    deflater = _PRIMED.copy()
+    return deflater.compress(body) + deflater.flush()
+
+
+def body_of(fields: Mapping[bytes, bytes]) -> bytes:
+    """An entry's canonical JSON, from its fields in the stream."""
+    if b"entry" in fields:
+        return fields[b"entry"]
+    return zlib.decompressobj(-_WINDOW_BITS, DICTIONARY).decompress(fields[b"packed"])

@@ -1,0 +1,44 @@
+"""What every process has counted, added up beside the queues. Losing it only resets counters."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from redis import Redis
+
+_TOTALS, _PROCESSES = "conche:metrics:totals", "conche:metrics:processes"
+_FORGOTTEN_MS = 24 * 60 * 60 * 1000
+
+# A process numbers its reports, so one that is sent again after a lost reply counts once.
+_REPORT = """
+local last = tonumber(string.match(redis.call('HGET', KEYS[2], ARGV[1]) or '0', '^%d+'))
+redis.call('HSET', KEYS[2], ARGV[1], ARGV[2] .. ' ' .. ARGV[3])
+if tonumber(ARGV[2]) > last then
+  for at = 4, #ARGV, 2 do
+    redis.call('HINCRBY', KEYS[1], ARGV[at], ARGV[at + 1])
+  end
+end
+"""
+
+
+class Totals:
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+        self._report = redis.register_script(_REPORT)
+
+    def report(
+        self, process: str, number: int, now: int, streams: int, counts: Mapping[str, int]
+    ) -> None:
+        additions = [part for pair in counts.items() for part in pair]
+        self._report([_TOTALS, _PROCESSES], [process, number, f"{now} {streams}", *additions])
+
+    def counts(self) -> dict[str, int]:
+        found: Any = self._redis.hgetall(_TOTALS)
+        return {series.decode(): int(count) for series, count in found.items()}
+
+    def streams(self, since: int) -> int:
+        """Open in the processes that have reported since then."""
+        found: Any = self._redis.hgetall(_PROCESSES)
+        reports = {process: [*map(int, report.split())] for process, report in found.items()}
+        if gone := [p for p, (_, at, _) in reports.items() if at < since - _FORGOTTEN_MS]:
+            self._redis.hdel(_PROCESSES, *gone)
+        return sum(streams for _, at, streams in reports.values() if at >= since)
