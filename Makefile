@@ -2,9 +2,10 @@ PYTHON ?= $(shell command -v python3.11 || echo python3)
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PEER := benchmarks/boardgameio
 DECLARATIONS := setup.cfg pyproject.toml constraints.txt
 
-.PHONY: serve test conformance lint format openapi check-openapi check-package check-clients constraints
+.PHONY: serve test conformance chaos bench lint format openapi check-openapi check-package check-clients constraints
 
 # Flags go in ARGS: make serve ARGS="--port 9000"
 serve: $(VENV)/.runtime
@@ -17,6 +18,19 @@ test: $(VENV)/.dev
 MATCHES ?= 1000
 conformance: $(VENV)/.dev
 	CONFORMANCE_MATCHES=$(MATCHES) $(BIN)/python -m pytest --numprocesses auto tests/conformance $(ARGS)
+
+# make chaos ARGS="--seed 7", or ARGS=--volatile to see it fail.
+chaos: $(VENV)/.dev
+	$(BIN)/python -m tests.chaos $(ARGS)
+
+# Needs Node 20 and npm.
+bench: $(VENV)/.dev $(PEER)/node_modules
+	$(BIN)/python -m benchmarks.throughput $(ARGS)
+	$(BIN)/python -m benchmarks.scale
+
+$(PEER)/node_modules: $(PEER)/package.json
+	cd $(PEER) && npm install
+	@touch $@
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

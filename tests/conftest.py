@@ -20,7 +20,7 @@ def real_redis(real_store):
     redis = connect(real_store.url, 60)
     redis.flushall()
     yield redis
-    redis.disconnect()
+    redis.close()
 
 
 @pytest.fixture

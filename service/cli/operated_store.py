@@ -31,7 +31,7 @@ def operated_store(data: Path | None, *, may_create: bool) -> Iterator[Redis]:
             else:
                 url = stack.enter_context(open_embedded_store(_folder(data, may_create)))
             redis = connect(url, _TIMEOUT_S)
-            stack.callback(redis.disconnect)
+            stack.callback(redis.close)
             yield redis
         except (outside_store.UnreachableError, RedisError) as error:
             # A failed pipeline quotes its command before the cause, and that may hold a secret.

@@ -28,11 +28,11 @@ class StoreClient(Redis):
     def __init__(
         self, url: str, pool_of: Callable[[str], ConnectionPool], replicas: int, wait_ms: int
     ) -> None:
-        super().__init__(connection_pool=pool_of(seed_urls(url)[0]))
         self._nodes = Nodes(seed_urls(url), self._new_connection)
         self._pool_of = pool_of
         self._replicas, self._wait_ms = replicas, wait_ms
         self._lines: dict[str, Line] = {}
+        super().__init__(connection_pool=pool_of(seed_urls(url)[0]))
 
     def execute_command(self, *args: Any, **options: Any) -> Any:
         (reply,) = self.exchange([args])
@@ -73,7 +73,7 @@ class StoreClient(Redis):
             partitions[url].append(partition)
         return [(Redis(connection_pool=self._pool_of(url)), own) for url, own in partitions.items()]
 
-    def disconnect(self) -> None:
+    def close(self) -> None:
         for url, line in self._lines.items():
             line.close()
             self._pool_of(url).disconnect()

@@ -1,43 +1,11 @@
 """A real store that is killed, full, or behind a link that loses replies."""
 
-import select
-import socket
-import socketserver
-import threading
-from contextlib import contextmanager
-
 import pytest
 
 from service.store.connection import connect
 from tests.harness import ME, Conche, bot, seated
 from tests.processes import running_store
-
-
-@contextmanager
-def lossy_link(store):
-    """A URL for the store, and a switch that drops the reply to the next append."""
-    drop = threading.Event()
-
-    class Relay(socketserver.BaseRequestHandler):
-        def handle(self):
-            with socket.socket(socket.AF_UNIX) as upstream:
-                upstream.connect(str(store.folder.socket))
-                while ready := select.select([self.request, upstream], [], [], 60)[0]:
-                    if not (data := ready[0].recv(1 << 16)):
-                        return
-                    (self.request if ready[0] is upstream else upstream).sendall(data)
-                    if drop.is_set() and b"XADD" in data:
-                        drop.clear()
-                        upstream.recv(1 << 16)
-                        return
-
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as server:
-        server.daemon_threads = True
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield f"redis://127.0.0.1:{server.server_address[1]}/0", drop
-        finally:
-            server.shutdown()
+from tests.relay import lossy_link
 
 
 @pytest.mark.parametrize("key", ["k", None])

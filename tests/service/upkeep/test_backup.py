@@ -182,7 +182,7 @@ def test_of_two_restores_at_once_the_later_is_whole(conche, fresh):
 
 def test_what_a_killed_restore_and_an_idle_api_leave_is_no_obstacle(conche, fresh):
     seated(conche)
-    fresh.redis.set("conche:restoring", "conche:restoring:dead:")
+    fresh.redis.set("conche:restoring@{conche0}:claim", "conche:restoring:dead:")
     fresh.redis.set("conche:restoring:dead:{conche0}:player:p_x", "x")
     fresh.services.uptime.pulse(fresh.clock())
 

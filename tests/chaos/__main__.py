@@ -1,0 +1,48 @@
+"""Plays every game under seeded faults, and then checks that nothing was lost. Exit 1 if it was."""
+
+import argparse
+import io
+import sys
+from contextlib import redirect_stdout
+
+from tests.chaos.run import run
+
+LONGEST_RECOVERY_S = 5
+_SHOWN = 3
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="make chaos ARGS=", description=__doc__)
+    parser.add_argument("--faults", type=int, default=204)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--volatile", action="store_true", help="use a store that does not persist")
+    parser.add_argument("--logs", action="store_true", help="print what the processes logged")
+    options = parser.parse_args()
+
+    def progress(struck):
+        if sys.stderr.isatty():
+            print(f"{struck} of {options.faults} faults", end="\r", file=sys.stderr)
+
+    with redirect_stdout(sys.stdout if options.logs else io.StringIO()):
+        outcome = run(options.faults, options.seed, not options.volatile, progress=progress)
+
+    print(f"{outcome.faults.total()} faults, from seed {options.seed}:")
+    for kind, times in sorted(outcome.faults.items()):
+        print(f"{times:6}  {kind}")
+    print(
+        f"{outcome.matches} matches and {outcome.entries:,} entries; "
+        f"{outcome.acknowledged:,} requests acknowledged, after {outcome.retries:,} retries"
+    )
+    if outcome.recoveries:
+        print(f"A bot whose worker died moved within {max(outcome.recoveries):.1f} s of a new one")
+    slow = [f"{seconds:.1f} s" for seconds in outcome.recoveries if seconds > LONGEST_RECOVERY_S]
+    findings = outcome.findings | {"slow bots": slow}
+    for name, found in findings.items():
+        print(f"{len(found):6}  {name}", *found[:_SHOWN], sep="\n          ")
+    sound = not any(findings.values()) and outcome.faults.total() == options.faults
+    print("Passed" if sound else "FAILED")
+    return 0 if sound else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,125 @@
+"""What must hold once the faults have stopped. Each check yields what it finds wrong."""
+
+import io
+import json
+from collections import Counter, defaultdict
+
+from domain.match.evolve import blank_match, evolve
+from service.audit.findings import Finding
+from service.audit.reading import read_objects
+from service.audit.verifier import Audit
+from service.clock import wall_clock
+from service.store.connection import primaries
+from service.upkeep.rebuild import Rebuild
+from tests.chaos.callers import within
+from tests.harness import ADMIN_TOKEN
+
+
+class Inquiry:
+    def __init__(self, crowd, redis):
+        self._network, self._ledger, self._redis = crowd.network, crowd.ledger, redis
+        self._exports = {
+            match_id: self._network.call("GET", f"/matches/{match_id}/export", ADMIN_TOKEN)[1]
+            for match_id in self._stored_matches()
+        }
+        self.logs = {
+            match_id: [json.loads(line) for line in export.splitlines()[1:-1]]
+            for match_id, export in self._exports.items()
+        }
+        self._audits = {}
+
+    def findings(self):
+        checks = {
+            "lost": self._lost,
+            "doubled": self._doubled,
+            "unverified": self._unverified,
+            "stuck": self._stuck,
+            "stream gaps": self._stream_gaps,
+            "missed notices": self._missed_notices,
+            "wrong projections": self._wrong_projections,
+            "surprises": lambda: self._ledger.surprises,
+        }
+        return {name: list(check()) for name, check in checks.items()}
+
+    def _stored_matches(self):
+        """By their logs, since the lists are on trial too."""
+        return [key.decode().rpartition(":")[2] for key in self._keys("log")]
+
+    def _keys(self, kind):
+        return [k for s, _ in primaries(self._redis) for k in s.scan_iter(f"*}}:{kind}:*", 1000)]
+
+    def _lost(self):
+        for told in self._ledger.acknowledged:
+            entries = self.logs.get(told.match, [])[told.version - 1 : told.version]
+            if [(e["hash"], e.get("entropy")) for e in entries] != [(told.hash, told.mark)]:
+                yield f"{told.match} has lost version {told.version}"
+
+    def _doubled(self):
+        marks = Counter(e["entropy"] for log in self.logs.values() for e in log if "entropy" in e)
+        yield from (f"{mark} is logged {n} times" for mark, n in marks.items() if n > 1)
+        yield from (
+            f"{mark} was refused, and logged" for mark in self._ledger.refused if marks[mark]
+        )
+
+    def _unverified(self):
+        for match_id, export in self._exports.items():
+            try:
+                self._audits[match_id] = Audit().check(read_objects(io.BytesIO(export)))
+            except Finding as finding:
+                yield f"{match_id}: {finding}"
+
+    def _stuck(self):
+        for match_id, audit in self._audits.items():
+            if not audit.match.over:
+                yield f"{match_id} stands at version {audit.match.version}"
+
+    def _stream_gaps(self):
+        for match_id, seen in self._ledger.streamed.items():
+            if seen != [(entry["version"], entry["hash"]) for entry in self.logs.get(match_id, [])]:
+                yield f"{match_id} was streamed as {[version for version, _ in seen]}"
+
+    def _missed_notices(self):
+        """A turn's notice arrives under one id, or is dropped because the turn has passed."""
+        turns = {turn for audit in self._audits.values() for turn in _turns_of_people(audit)}
+        within(30, lambda: turns <= self._notices().keys())
+        notices = self._notices()
+        yield from (f"{turn} got no notice" for turn in sorted(turns - notices.keys()))
+        for turn, ids in notices.items():
+            if len(ids) > 1 or turn not in turns:
+                yield f"{turn} got notices that it should not: {ids}"
+
+    def _notices(self):
+        told = [(heard.id, heard.json) for heard in self._ledger.heard]
+        path, cursor = f"/webhooks/{self._ledger.webhook}/deliveries?limit=100", ""
+        while page := self._network.ask(
+            "GET", path + cursor, ADMIN_TOKEN, None, ["webhook_not_found"]
+        ):
+            told += [(d["id"], d["payload"]) for d in page["items"] if d["status"] == "dropped"]
+            if not page["next"]:
+                break
+            cursor = f"&cursor={page['next']}"
+        ids = defaultdict(set)
+        for identifier, notice in told:
+            ids[notice["data"]["match"], notice["data"]["version"]].add(identifier)
+        return ids
+
+    def _wrong_projections(self):
+        kept = self._projections()
+        for key in kept:
+            self._redis.delete(key)
+        Rebuild(self._redis, wall_clock).run(lambda progress: None)
+        rebuilt = self._projections()
+        yield from (str(key) for key in {*kept, *rebuilt} if kept.get(key) != rebuilt.get(key))
+
+    def _projections(self):
+        summaries = {key: self._redis.get(key) for key in self._keys("summary")}
+        return summaries | {key: self._redis.zrange(key, 0, -1) for key in self._keys("list")}
+
+
+def _turns_of_people(audit):
+    match = blank_match(audit.match.game, audit.match.table, audit.match.created_at)
+    for entry in audit.entries:
+        turn = match.turn
+        evolve(match, entry)
+        if match.turn != turn and match.person_to_act:
+            yield match.table.id, match.version
