@@ -42,13 +42,15 @@ class StoppedClock:
 class Conche:
     """One API process's worth of service. `another()` is a second one on the same store."""
 
-    def __init__(self, redis, clock=None, queue_redis=None, network=None, **settings):
+    def __init__(
+        self, redis, clock=None, queue_redis=None, network=None, confirmed=None, **settings
+    ):
         self.redis = redis
         self.queue_redis = queue_redis or redis
         self.clock = clock or StoppedClock()
         settings = Settings(**{"admin_token": ADMIN_TOKEN, **UNLIMITED, **settings})
         self.network = network or SealedNetwork()
-        self.services = wire(settings, redis, self.queue_redis, self.clock, self.network)
+        self.services = wire(settings, redis, self.queue_redis, self.clock, self.network, confirmed)
         self.app = create_app(self.services)
         self.nobody = Client(self)
         self.operator = Client(self, ADMIN_TOKEN)
@@ -105,6 +107,7 @@ class Client:
     """Every response that it gets is checked against openapi.yaml."""
 
     def __init__(self, conche, token=None, player_id=None):
+        self.conche = conche
         self.token = token
         self.id = player_id
         self._http = conche.app.test_client()

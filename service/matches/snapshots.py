@@ -4,10 +4,11 @@ from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from threading import Lock
 
-from domain.errors import NotFound
+from domain.errors import Malformed, NotFound
 from domain.match.entry import Entry
 from domain.match.evolve import evolve, opened
 from domain.match.state import Match
+from service.store.chain import NO_HEAD, link
 from service.store.codec import decode_entry, game_of
 from service.store.ids import is_id
 from service.store.log import MatchLog, Snapshot, Stored
@@ -66,7 +67,18 @@ class Snapshots:
         first = stream[0]
         assert first.seed is not None
         game = game_of(first.data)
+        _require_whole(match_id, first.seed, stream)
         return _folded(opened(game, decode_entry(game, first.data)), first.seed, stream)
+
+
+def _require_whole(match_id: str, seed: bytes, stream: Sequence[Stored]) -> None:
+    """The store's files have no checksum, and no move may build on an entry that has rotted."""
+    head = NO_HEAD
+    for version, stored in enumerate(stream, 1):
+        if stored.hash != (head := link(head, seed, version, stored.body)):
+            raise Malformed(
+                f"entry {version} of {match_id} does not fit its hash; restore a backup"
+            )
 
 
 def _folded(match: Match, seed: bytes, stream: Sequence[Stored]) -> Snapshot:

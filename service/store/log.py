@@ -24,9 +24,13 @@ from service.store.packing import body_of, pack
 class Stored:
     """An entry as the stream holds it. Only the first has the seed."""
 
-    data: Json
+    body: bytes
     hash: str
     seed: bytes | None
+
+    @property
+    def data(self) -> Json:
+        return cast(Json, orjson.loads(self.body))
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +60,7 @@ class MatchLog:
         rows: Any = self._redis.xrange(keys.log(match_id), f"{first}-0", end)
         return [
             Stored(
-                orjson.loads(body_of(fields)),
+                body_of(fields),
                 fields[b"hash"].decode(),
                 bytes.fromhex(fields[b"seed"].decode()) if b"seed" in fields else None,
             )

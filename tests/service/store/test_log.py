@@ -13,7 +13,7 @@ from redis.crc import key_slot
 from domain.chance import SeededChance, mix_entropy
 from service.store import chain, keys
 from service.store.codec import TooNew
-from service.store.packing import DICTIONARY, body_of
+from service.store.packing import DICTIONARY, body_of, pack
 from tests.harness import ME, OPEN, bot, seated
 
 
@@ -151,3 +151,15 @@ def test_a_log_from_a_later_release_is_not_guessed_at(conche, field):
     conche.redis.xadd(keys.log(match["id"]), fields, stream_id)
     with pytest.raises(TooNew, match="99"):
         conche.another().services.snapshots.latest(match["id"])
+
+
+def test_a_match_with_a_rotted_entry_is_not_played_on_and_the_log_says_which(conche, caplog):
+    match, ada, _ = seated(conche)
+    name = keys.log(match["id"])
+    (_, first), (_, second) = conche.redis.xrange(name)
+    rotted = body_of(second).replace(b'"first_seat":0', b'"first_seat":1')
+    conche.redis.delete(name)
+    conche.redis.xadd(name, first, "1-0")
+    conche.redis.xadd(name, {"hash": second[b"hash"], "packed": pack(rotted)}, "2-0")
+    ada.through(conche.another()).command(match, match["legal"][0], expect=500)
+    assert f"entry 2 of {match['id']} does not fit its hash" in caplog.text
