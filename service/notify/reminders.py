@@ -35,7 +35,7 @@ class Reminders:
         with suppress(AlreadyDone):
             result = self._committer.attempt(
                 news.feed_writes,
-                guard=Guard("head", keys.log(match_id), snapshot.head),
+                guard=Guard.at_head(match_id, snapshot.head),
                 receipt=once,
                 publish=(keys.MOVED_CHANNEL, f"{match_id}:{match.version}"),
                 if_heard=news.if_heard,

@@ -22,7 +22,7 @@ end
 if guard == 'head' then
   -- The hash and not the version: after a failover, one version can name two entries.
   local last = redis.call('XREVRANGE', KEYS[2], '+', '-', 'COUNT', 1)[1]
-  if (last and last[2][2] or string.rep('0', 64)) ~= expected then
+  if (last and last[2][2] or string.rep('\0', 32)) ~= expected then
     return 0
   end
 elseif guard == 'field' and redis.call('HEXISTS', KEYS[2], expected) == 0 then

@@ -27,7 +27,11 @@ class Guard(NamedTuple):
 
     kind: Literal["head", "field", "value"]
     key: str
-    expected: str
+    expected: str | bytes
+
+    @classmethod
+    def at_head(cls, match_id: str, head: str) -> "Guard":
+        return cls("head", keys.log(match_id), bytes.fromhex(head))
 
     @classmethod
     def holding(cls, key: str, field: str, value: bytes) -> "Guard":

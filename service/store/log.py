@@ -61,7 +61,7 @@ class MatchLog:
         return [
             Stored(
                 body_of(fields),
-                fields[b"hash"].decode(),
+                fields[b"hash"].hex(),
                 bytes.fromhex(fields[b"seed"].decode()) if b"seed" in fields else None,
             )
             for _, fields in rows
@@ -86,7 +86,7 @@ class MatchLog:
                 *due_writes,
                 *news.feed_writes,
             ],
-            guard=Guard("head", keys.log(match_id), before.head),
+            guard=Guard.at_head(match_id, before.head),
             receipt=receipt,
             note=match_id if entry.version == 1 else str(entry.version),
             publish=(keys.MOVED_CHANNEL, f"{match_id}:{entry.version}"),
@@ -104,7 +104,7 @@ class MatchLog:
         writes += _projection_writes(earlier, after.match) + _due_writes(earlier, after.match)[0]
         return self._committer.commit(
             writes,
-            guard=Guard("head", keys.log(match_id), before.head),
+            guard=Guard.at_head(match_id, before.head),
             publish=(keys.MOVED_CHANNEL, f"{match_id}:{after.match.version}"),
         )
 
@@ -121,14 +121,14 @@ class MatchLog:
         else:
             writes = [("DEL", keys.summary(match_id)), *removals]
         head = latest.head if latest else chain.NO_HEAD
-        return self._committer.commit(writes, guard=Guard("head", keys.log(match_id), head))
+        return self._committer.commit(writes, guard=Guard.at_head(match_id, head))
 
 
 def _linked(before: Snapshot, entry: Entry) -> tuple[Snapshot, Write]:
     body = chain.canonical(encode_entry(entry))
     after = before.after(entry, chain.link(before.head, before.seed, entry.version, body))
     # The script reads the hash by its place, as the first field.
-    fields: list[Argument] = ["hash", after.head]
+    fields: list[Argument] = ["hash", bytes.fromhex(after.head)]
     if entry.version == 1:
         # In the clear, so that any release can read which format the rest has.
         fields += ("entry", body, "seed", before.seed.hex())

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from domain.catalog import GAMES
-from tests.web.playing import give, next_decision, play, starting, titled
+from tests.web.playing import give, next_decision, pick_cards, play, starting, titled
 from tests.web.visitor import BOT, ME, OPEN, PHONE, Player
 
 BOARDS = ["chocolatiers", "chocolate_factory", "chocolate_bars"]
@@ -67,6 +67,26 @@ def test_every_kind_of_command_can_be_given_by_touch_on_a_phone(visit, site, gam
             untried.remove(command["type"])
         if not untried:
             break
+
+
+@pytest.mark.parametrize(
+    ("game", "kind"), [("chocolate_factory", "give_candy"), ("chocolatiers", "trade")]
+)
+def test_the_longest_name_pushes_no_choice_off_a_phone(visit, site, game, kind):
+    ada, rival = visit("Ada", device=PHONE), Player(site, "W" * 64)
+    options = {"rival_trade": True} if kind == "trade" else {}
+    match = next(m for m in positions(ada, rival, game, options=options) if of_kind(m, kind))
+    ada.page.goto(f"/m/{match['id']}")
+    ada.shows_version(match["version"])
+    command = of_kind(match, kind)[0]
+    if kind == "trade":
+        pick_cards(ada, "Your hand", [command["give"]])
+    else:
+        ada.press(starting(ada.page.locator(".place.mine"), titled(command["candy"])))
+    expect(ada.region("Turn").get_by_role("button", name="WWW")).to_be_visible()
+    for button in ada.region("Turn").get_by_role("button").all():
+        expect(button).to_be_in_viewport(ratio=1)
+    assert ada.region("Turn").evaluate("bar => bar.scrollWidth <= bar.clientWidth")
 
 
 @pytest.mark.parametrize("game", BOARDS)

@@ -31,7 +31,7 @@ def test_the_stream_is_as_the_format_page_says(on_each_store):
         assert (body["version"], body.get("format")) == (version, 1 if version == 1 else None)
         salt = hmac.digest(seed, b"salt" + version.to_bytes(8, "big"), "sha256")
         head = hashlib.sha256(head + salt + rfc8785.dumps(body)).digest()
-        assert fields[b"hash"].decode() == head.hex()
+        assert fields[b"hash"] == head
     assert head.hex() == match["head"]
 
 
