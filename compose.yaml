@@ -6,6 +6,8 @@ x-conche: &conche
     CONCHE_REDIS_URL: redis://store:6379/0
     CONCHE_PUBLIC_URL: ${CONCHE_PUBLIC_URL:-http://127.0.0.1:8000}
     CONCHE_ADMIN_TOKEN: ${CONCHE_ADMIN_TOKEN:-}
+    CONCHE_METRICS_TOKEN: ${CONCHE_METRICS_TOKEN:-}
+    CONCHE_TRUSTED_PROXIES: ${CONCHE_TRUSTED_PROXIES:-}
   depends_on:
     store:
       condition: service_healthy

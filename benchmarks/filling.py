@@ -18,7 +18,7 @@ from service.store.log import Snapshot
 
 
 def play_match(services: Services, game: str, players: Sequence[str], seed: int) -> Snapshot:
-    """By random moves, each with an idempotency key, so that the store holds what it really would."""
+    """By random moves, each with an idempotency key, as a careful client sends them."""
     rules, rng = GAMES[game], random.Random(seed)
     seats = (Occupant(SeatKind.PLAYER, players[0]), Occupant(SeatKind.OPEN))
     plan = TablePlan(rules, seats, Visibility.PUBLIC, rules.options())
@@ -39,7 +39,7 @@ def play_match(services: Services, game: str, players: Sequence[str], seed: int)
 def copy_match(
     services: Services, redis: Redis, original: Snapshot, players: Sequence[str], created_at: int
 ) -> None:
-    """It weighs on the store as a played match does. Its log names the original, so never read it."""
+    """It weighs on the store as a played match does, and cannot be folded."""
     match, old_id, match_id = original.match.copy(), original.match.table.id, new_id("m")
     match.table = replace(match.table, id=match_id, creator=players[0])
     match.seats = tuple(Occupant(SeatKind.PLAYER, player) for player in players)

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
+from benchmarks.load import RAISED_LIMITS
 from benchmarks.startup import report
 from service.launcher.open_files import raise_open_file_limit
 from service.notify.hub import RECHECK_S
@@ -21,7 +22,7 @@ from tests.processes import ConcheProcess, running_api, running_store, running_w
 from tests.receivers import hang, receiving, reply
 from tests.streams import following_process
 
-SETTINGS = {"CONCHE_WEBHOOK_ALLOW_PRIVATE": "1", "CONCHE_ADMIN_TOKEN": "benchmark"}
+SETTINGS = {"CONCHE_WEBHOOK_ALLOW_PRIVATE": "1", "CONCHE_ADMIN_TOKEN": "benchmark", **RAISED_LIMITS}
 HANGING = 20
 
 

@@ -122,7 +122,8 @@ def main() -> None:
             print(
                 f"| {game} | {statistics.mean(one.match.version for one in played):.0f} "
                 f"| {statistics.mean(weights[game]) / 1000:.1f} | {max(weights[game]) / 1000:.1f} "
-                f"| {statistics.median(reads):.1f} ms | {statistics.quantiles(reads, n=20)[-1]:.1f} ms |"
+                f"| {statistics.median(reads):.1f} ms "
+                f"| {statistics.quantiles(reads, n=20)[-1]:.1f} ms |"
             )
         held = site.redis.info()
         print(

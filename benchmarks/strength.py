@@ -153,7 +153,7 @@ def main(path: Path, matches: int, trials: int, think_ms: int, processes: int, m
                 wanted[game, ("hard", "medium")] = matches
                 wanted[game, ("hard", "medium", "medium", "medium")] = _at_four(game, matches)
                 wanted[game, ("medium", "easy")] = matches
-                wanted[game, ("medium", "random")] = matches // 4 * 2
+                wanted[game, ("medium", "random")] = 5 * matches
                 wanted[game, ("medium", "medium")] = matches // 4 * 2
             results.complete("final", wanted)
     _print(results, "trials", tryouts)

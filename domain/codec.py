@@ -66,7 +66,7 @@ def _encoder(cls: Any) -> Callable[[Record], Json]:
 
 
 def _written(hint: Any, item: str, scope: dict[str, Any]) -> str:
-    """Source code for the item as JSON. Any item may be None, since the filter may have hidden it."""
+    """Source code for the item as JSON. The filter may have made any item None."""
     if inner := optional_of(hint):
         return _written(inner, item, scope)
     if inner := item_of(hint):

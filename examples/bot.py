@@ -77,9 +77,9 @@ class Conche:
             try:
                 return attempt(*arguments)
             except HTTPError as error:
-                if error.code != 429 and error.code < 500:
-                    raise RefusedError(error) from None
                 fault, pause = error, int(error.headers.get("Retry-After", 1))
+                if (error.code != 429 and error.code < 500) or pause >= PATIENCE_SECONDS:
+                    raise RefusedError(error) from None
             except (OSError, HTTPException) as error:
                 fault, pause = error, 1
             if time.monotonic() > give_up_at:

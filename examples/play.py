@@ -45,7 +45,9 @@ class Server:
                 with urllib.request.urlopen(request, timeout=40) as response:
                     return json.load(response)
             except urllib.error.HTTPError as error:
-                if error.code not in (429, 502, 503, 504):
+                # Of the limits, only the rate limit passes in a moment.
+                brief = error.code == 429 and error.headers["Retry-After"] == "1"
+                if not brief and error.code not in (502, 503, 504):
                     raise Refused(json.load(error)) from None
             except (OSError, http.client.HTTPException):
                 if not self.token:

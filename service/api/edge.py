@@ -1,4 +1,4 @@
-"""What every response gets, whichever route or error it came from: an id, a count and a log line."""
+"""What every response gets, whatever made it: an id, a count and a log line."""
 
 import logging
 import random

@@ -112,9 +112,10 @@ def _start(part: Part, url: str, stack: ExitStack) -> None:
     stack.callback(_stop, process, part.grace_seconds)
     while not store_answers(url):
         if process.wait(_POLL_SECONDS) is not None:
-            if part.mend():
-                return _start(part, url, stack)
-            raise SetupError(f"The store did not start. {part.explain_failure()}")
+            if not part.mend():
+                raise SetupError(f"The store did not start. {part.explain_failure()}")
+            _start(part, url, stack)
+            return
 
 
 def _stop(process: Process, grace_seconds: float) -> None:

@@ -19,7 +19,7 @@ _ARRAY, _BULK = re.compile(rb"\*(\d{1,9})\r\n"), re.compile(rb"\$(\d{1,9})\r\n")
 _CUT_HEADER = re.compile(rb"([*$](\d+\r?)?)?")
 _COMMAND_AHEAD = re.compile(rb"\r\n\*\d+\r\n\$\d+\r\n")
 _LONGEST_BLANK = 1 << 20
-"""A power cut can leave the last write's blocks as zeros. More of them than this is no one write."""
+"""A power cut can leave the last write's blocks as zeros. No one write is longer than this."""
 _SIGNS_OF_DAMAGE = re.compile(r"(?i)append only file|\bAOF\b|\bRDB\b|manifest")
 
 log = logging.getLogger(__name__)

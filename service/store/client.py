@@ -47,7 +47,7 @@ class StoreClient(Redis):
         return parse(reply, **options) if parse else reply
 
     def exchange(self, commands: Sequence[Command]) -> list[Any]:
-        """Unparsed replies. A command that failed has its error, so one server fails only its own."""
+        """Unparsed replies. A command that failed has its error, and the rest still count."""
         commands = [(*c[0].split(), *c[1:]) if " " in c[0] else c for c in commands]
         replies = self._routed(commands)
         # A command that was redirected was not run.

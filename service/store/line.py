@@ -13,6 +13,7 @@ from typing import Any
 import hiredis
 from redis import RedisError, ResponseError
 from redis.exceptions import ConnectionError as StoreDown
+from redis.exceptions import OutOfMemoryError
 
 Command = tuple[Any, ...]
 _FRESH_S = 0.01
@@ -42,7 +43,8 @@ class Line:
         self._connection = connection
         self._lock = threading.Lock()
         self._waiting: list[_Call] = []
-        self._busy = False
+        self._leader: _Call | None = None
+        """The call whose caller carries the batch. It is the first in that batch."""
         self._used_at = 0.0
 
     def exchange(self, commands: Sequence[Command]) -> list[Any]:
@@ -50,12 +52,13 @@ class Line:
         call = _Call(commands)
         with self._lock:
             self._waiting.append(call)
-            busy, self._busy = self._busy, True
-            if busy:
+            if busy := self._leader is not None:
                 call.bell = threading.Lock()
                 call.bell.acquire()
+            else:
+                self._leader = call
         if busy:
-            call.bell.acquire()
+            self._wait(call)
         if call.outcome is None:
             self._carry_the_batch()
         if isinstance(call.outcome, list):
@@ -66,6 +69,23 @@ class Line:
 
     def close(self) -> None:
         self._connection.disconnect()
+
+    def _wait(self, call: _Call) -> None:
+        try:
+            call.bell.acquire()
+        except BaseException:
+            # A signal, such as a job's timeout. A caller who is gone must not keep the lead.
+            with self._lock:
+                if call in self._waiting:
+                    self._waiting.remove(call)
+                if self._leader is call:
+                    self._pass_the_lead()
+            raise
+
+    def _pass_the_lead(self) -> None:
+        self._leader = self._waiting[0] if self._waiting else None
+        if self._leader:
+            self._leader.bell.release()
 
     def _carry_the_batch(self) -> None:
         with self._lock:
@@ -90,9 +110,7 @@ class Line:
         finally:
             # The next batch leaves first, so that the server works while these replies are used.
             with self._lock:
-                self._busy = bool(self._waiting)
-                if self._busy:
-                    self._waiting[0].bell.release()
+                self._pass_the_lead()
             for call in batch[1:]:
                 call.bell.release()
 
@@ -131,7 +149,7 @@ class ConfirmedLine(Line):
         for reply in (marked, confirmed):
             if isinstance(reply, ResponseError):
                 # Not a redirection, on which a write that did happen would be sent again.
-                raise (reply if "maxmemory" in str(reply) else Unconfirmed(str(reply)))
+                raise (reply if isinstance(reply, OutOfMemoryError) else Unconfirmed(str(reply)))
         if confirmed < self._replicas:
             raise Unconfirmed(f"{confirmed} of {self._replicas} replicas confirmed a write.")
         return replies

@@ -14,6 +14,9 @@ from tests.harness import ME, OPEN, Conche, bot
 from tests.processes import running_api, running_store
 
 ROOT = Path(__file__).parents[2]
+# Raised, so that the requests reach their routes.
+LIMITS = ("CONCHE_RATE_LIMIT", "CONCHE_SIGNUP_LIMIT", "CONCHE_MAX_ACTIVE_MATCHES")
+SETTINGS = {"CONCHE_WEBHOOK_ALLOW_PRIVATE": "1", **dict.fromkeys(LIMITS, "100000")}
 CHECKS = (
     "not_a_server_error",
     "status_code_conformance",
@@ -26,7 +29,7 @@ CHECKS = (
 def test_no_request_gives_a_500_or_an_undescribed_response(tmp_path):
     with (
         running_store("--appendfsync", "no") as store,
-        running_api(store.url, {"CONCHE_WEBHOOK_ALLOW_PRIVATE": "1"}) as api,
+        running_api(store.url, SETTINGS) as api,
         socket.create_server(("127.0.0.1", 0)) as receiver,
     ):
         ada = Conche(connect(store.url, 60)).sign_up()

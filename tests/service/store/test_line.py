@@ -1,12 +1,13 @@
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from redis import ResponseError
+from redis import Redis, ResponseError
 from redis.exceptions import TimeoutError as StoreTimeout
 
 from service.store.connection import connect
-from tests.processes import running_store
+from tests.processes import eventually, running_store
 
 
 def test_callers_who_share_the_line_each_get_their_own_replies_and_errors(real_redis):
@@ -40,3 +41,23 @@ def test_a_store_that_restarted_while_the_line_was_idle_costs_no_request():
         assert script(["count"]) == 1
         store.start()
         assert script(["count"]) == 2
+
+
+def test_a_caller_that_is_interrupted_while_it_waits_leaves_the_line_usable(real_redis):
+    def interrupt(*_):
+        raise InterruptedError
+
+    previous = signal.signal(signal.SIGALRM, interrupt)
+    other = Redis(connection_pool=real_redis.connection_pool)
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            leader = pool.submit(real_redis.blpop, "release", 30)
+            eventually(lambda: other.info("clients")["blocked_clients"], "the first call")
+            signal.setitimer(signal.ITIMER_REAL, 0.2)
+            with pytest.raises(InterruptedError):
+                real_redis.incr("abandoned")
+        finally:
+            signal.signal(signal.SIGALRM, previous)
+            other.rpush("release", "now")
+        assert leader.result() == (b"release", b"now")
+    assert real_redis.get("abandoned") is None
