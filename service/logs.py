@@ -3,8 +3,12 @@
 import json
 import logging
 import re
+import sys
+import threading
 from contextvars import ContextVar
 from datetime import UTC, datetime
+
+from service.config import Settings
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 """Of the request or the job under way."""
@@ -41,13 +45,19 @@ class JsonFormatter(logging.Formatter):
         return _SECRETS.sub("[hidden]", text)
 
 
-def configure_logging(level: int = logging.WARNING, *secrets: str | None) -> None:
-    """`level` is for Conche's own messages. Libraries only ever warn."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(JsonFormatter(*secrets))
+def configure_logging(settings: Settings) -> None:
+    """The level is for Conche's own messages. Libraries only ever warn."""
+    handler, level = logging.StreamHandler(), settings.log_level
+    handler.setFormatter(JsonFormatter(settings.admin_token, settings.metrics_token))
     logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler], force=True)
     logging.captureWarnings(True)
     for package in ("service", "workers"):
         logging.getLogger(package).setLevel(level)
     # It warns of a receiver's malformed reply by quoting the webhook's URL.
     logging.getLogger("urllib3").setLevel(logging.CRITICAL)
+    sys.excepthook = lambda kind, error, traceback: log_crash(error)
+    threading.excepthook = lambda failure: log_crash(failure.exc_value)
+
+
+def log_crash(error: BaseException | None) -> None:
+    logging.getLogger(__name__).error("Stopped by a fault", exc_info=error)

@@ -7,7 +7,7 @@ from typing import NoReturn
 import click
 
 from service.cli.terminal import say
-from service.config import SetupError
+from service.config import Settings, SetupError
 from service.logs import configure_logging
 from service.version import VERSION
 
@@ -49,7 +49,7 @@ def _exit_with(status: int | None) -> None:
 
 
 def main() -> NoReturn:
-    configure_logging()
+    configure_logging(Settings())
     try:
         sys.exit(_run())
     except (click.Abort, KeyboardInterrupt):

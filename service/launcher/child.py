@@ -19,7 +19,7 @@ def run(role: str, *arguments: str) -> None:
     settings = Settings.from_environment(
         {**os.environ, "CONCHE_REDIS_URL": "", "CONCHE_QUEUE_URL": ""}
     )
-    configure_logging(settings.log_level, settings.admin_token, settings.metrics_token)
+    configure_logging(settings)
     if role == "api":
         from service.launcher.http_server import HttpServer
 

@@ -97,7 +97,11 @@ def open_embedded_store(folder: DataFolder, patience_seconds: float = 60) -> Ite
                     raise
                 time.sleep(_POLL_SECONDS)
             else:
-                _start(store_part(find_server(), folder, lock), folder.store_url, stack)
+                _start(
+                    store_part(find_server(folder.store_files), folder, lock),
+                    folder.store_url,
+                    stack,
+                )
                 break
         yield folder.store_url
 

@@ -2,9 +2,12 @@
 
 import multiprocessing
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+
+from service.logs import log_crash
 
 _STOP_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
 
@@ -49,5 +52,9 @@ def _run(title: str, task: Callable[[], None]) -> None:
     # Forks share a command line, so on Linux this is what tells them apart in `top`.
     with suppress(OSError):
         Path("/proc/self/comm").write_text(title)
-    with suppress(KeyboardInterrupt):
-        task()
+    try:
+        with suppress(KeyboardInterrupt):
+            task()
+    except Exception as error:
+        log_crash(error)
+        sys.exit(1)

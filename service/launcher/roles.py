@@ -17,6 +17,7 @@ from service.launcher.preflight import Preflight
 from service.launcher.readiness import wait_for_api
 from service.launcher.supervisor import Part, Supervisor
 from service.launcher.valkey import find_server
+from service.logs import configure_logging
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ def run_everything(settings: Settings, host: str, port: int, data: Path | None) 
                 )
             folder = DataFolder(data)
             lock = stack.enter_context(folder.hold())
-            store = store_part(find_server(), folder, lock)
+            store = store_part(find_server(folder.store_files), folder, lock)
             store_url, whereabouts = folder.store_url, str(folder.path)
             supervisor = stack.enter_context(Supervisor())
             supervisor.start(store)
@@ -80,6 +81,7 @@ def _run(
     whereabouts: str,
     listener: socket.socket | None = None,
 ) -> NoReturn:
+    configure_logging(settings)
     try:
         # A first attempt comes before the parts, so that a wrong password is reported just once.
         preflight = Preflight(settings)

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -14,16 +15,24 @@ from service.config import SetupError
 from service.launcher.interpreter import python_command, python_environment
 from service.launcher.tether import TetheredProcess
 
-PINNED_VERSION = "9.1.0"
+_PINNED = (9, 1)
+PINNED_VERSION = "{}.{}.0".format(*_PINNED)
 OLDEST_MAJOR_VERSION = 7
 _DOWNLOAD_SECONDS = 600
 
 
-def find_server() -> Path:
+def find_server(store_files: Path | None = None) -> Path:
+    """One that can read the files, whatever has been installed since they were written."""
+    written_as = _format_of(store_files) if store_files else b""
     for name in ("valkey-server", "redis-server"):
         found = shutil.which(name)
-        if found and _major_version(found) >= OLDEST_MAJOR_VERSION:
+        if found and _can_read(*_identify(found), written_as):
             return Path(found).absolute()
+    if not _can_read("Valkey", _PINNED, written_as):
+        raise SetupError(
+            f"The files in {store_files} were written by Redis 7.4 or later, which Valkey cannot "
+            "read; put that redis-server back on PATH."
+        )
     prefix = platformdirs.user_cache_path("conche").absolute() / f"valkey-{PINNED_VERSION}"
     server = prefix / "bin" / "valkey-server"
     if not server.exists():
@@ -34,15 +43,33 @@ def find_server() -> Path:
     return server
 
 
-def _major_version(server: str) -> int:
+def _format_of(store_files: Path) -> bytes:
+    """The start of the snapshot's header, such as REDIS0011 or VALKEY080."""
+    with suppress(OSError):
+        for snapshot in store_files.glob("appendonlydir/*.base.rdb"):
+            with snapshot.open("rb") as file:
+                return file.read(9)
+    return b""
+
+
+def _can_read(maker: str, version: tuple[int, int], written_as: bytes) -> bool:
+    if written_as.startswith(b"VALKEY"):
+        return maker == "Valkey" and version >= (9, 0)
+    if re.fullmatch(rb"REDIS00(1[2-9]|[2-7]\d)", written_as):
+        return maker == "Redis" and version >= (7, 4)
+    return version >= ((7, 2) if written_as == b"REDIS0011" else (OLDEST_MAJOR_VERSION, 0))
+
+
+def _identify(server: str) -> tuple[str, tuple[int, int]]:
     try:
         answer = subprocess.run(
             [server, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=5
         )
     except (OSError, subprocess.TimeoutExpired):
-        return 0
-    version = re.search(rb"\bv=(\d+)\.", answer.stdout)
-    return int(version[1]) if version else 0
+        return "", (0, 0)
+    version = re.search(rb"\bv=(\d+)\.(\d+)", answer.stdout)
+    maker = "Redis" if answer.stdout.startswith(b"Redis") else "Valkey"
+    return maker, (int(version[1]), int(version[2])) if version else (0, 0)
 
 
 def _install(prefix: Path, server: Path) -> None:

@@ -43,6 +43,34 @@ def test_a_server_older_than_seven_is_passed_over(tmp_path, downloads):
     assert valkey.find_server().is_relative_to(tmp_path / "cache")
 
 
+def files_written_as(tmp_path, header):
+    (tmp_path / "appendonlydir").mkdir()
+    (tmp_path / "appendonlydir" / "appendonly.aof.1.base.rdb").write_bytes(header + b"\xfa")
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("header", "version", "is_used"),
+    [
+        (b"VALKEY080", "8.2.1", False),
+        (b"REDIS0011", "7.0.15", False),
+        (b"REDIS0010", "7.0.15", True),
+        (b"REDIS0012", "7.4.0", True),
+    ],
+)
+def test_a_redis_that_cannot_read_the_folder_is_passed_over(
+    tmp_path, downloads, header, version, is_used
+):
+    server = write_server(tmp_path / "bin" / "redis-server", version)
+
+    assert (valkey.find_server(files_written_as(tmp_path, header)) == server) is is_used
+
+
+def test_files_that_only_a_missing_redis_can_read_are_not_called_damaged(tmp_path, downloads):
+    with pytest.raises(SetupError, match="put that redis-server back"):
+        valkey.find_server(files_written_as(tmp_path, b"REDIS0012"))
+
+
 def test_starts_that_race_install_once(downloads):
     with ThreadPoolExecutor(4) as pool:
         starts = [pool.submit(valkey.find_server) for _ in range(4)]
