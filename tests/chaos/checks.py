@@ -14,6 +14,9 @@ from service.upkeep.rebuild import Rebuild
 from tests.chaos.callers import within
 from tests.harness import ADMIN_TOKEN
 
+NOTICES_PATIENCE_S = 60
+"""A killed worker's delivery is taken up again after 15 s."""
+
 
 class Inquiry:
     def __init__(self, crowd, redis):
@@ -81,7 +84,7 @@ class Inquiry:
     def _missed_notices(self):
         """A turn's notice arrives under one id, or is dropped because the turn has passed."""
         turns = {turn for audit in self._audits.values() for turn in _turns_of_people(audit)}
-        within(30, lambda: turns <= self._notices().keys())
+        within(NOTICES_PATIENCE_S, lambda: turns <= self._notices().keys())
         notices = self._notices()
         yield from (f"{turn} got no notice" for turn in sorted(turns - notices.keys()))
         for turn, ids in notices.items():

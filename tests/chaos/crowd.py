@@ -92,6 +92,9 @@ class Crowd:
         while any(thread.is_alive() for thread in self._threads):
             if progress != (progress := sum(map(len, list(self.ledger.streamed.values())))):
                 deadline = time.monotonic() + patience_s
+            if self.ledger.surprises:
+                # The run has failed already, and those who wait for a lost match would wait on.
+                return
             if time.monotonic() > deadline:
                 self.ledger.surprises.append(f"Nothing moved for {patience_s} s, and some wait.")
                 return

@@ -63,7 +63,7 @@ def test_a_damaged_store_is_reported_and_left_as_it_is(tmp_path):
 
     line = complaint("serve", "--port", "0", "--data", tmp_path)
 
-    assert "The store did not start" in line
+    assert "are damaged (Bad file format" in line
     assert "Bad file format" in line
     assert log.read_bytes() == damaged
 

@@ -1,0 +1,81 @@
+"""Each check finds the one thing that it is for, in a store that was spoilt on purpose."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from domain.match.commands import Expire
+from domain.match.entry import Entry
+from domain.match.events import Aborted, AbortReason
+from service.store import keys
+from service.store.projections import lobby
+from tests.chaos import checks
+from tests.chaos.callers import Network
+from tests.chaos.crowd import Ledger, Told
+from tests.harness import ME, OPEN, Client, seated
+from tests.receivers import receiving
+
+
+class InProcess(Network):
+    def __init__(self, conche):
+        super().__init__([])
+        self._conche = conche
+
+    def call(self, method, path, token, body=None):
+        response = Client(self._conche, token).send(method, f"/v1{path}", body)
+        return response.status_code, response.data
+
+
+@pytest.fixture
+def scene(conche, monkeypatch):
+    """A short match of which all is well."""
+    monkeypatch.setattr(checks, "NOTICES_PATIENCE_S", 0)
+    conche = conche.another(webhook_allow_private=True)
+    with receiving(conche.network) as receiver:
+        hook = {"url": receiver.url, "events": ["turn.started"]}
+        ledger = Ledger(webhook=conche.operator.post("/v1/webhooks", hook, expect=201)["id"])
+        match, ada, _ = seated(conche, entropy="mark")
+        ada.command(match, "match.resign")
+        conche.work()
+    seen = [(entry["version"], entry["hash"]) for entry in ada.entries(match)]
+    ledger.heard, ledger.streamed = receiver.heard, {match["id"]: seen}
+    ledger.acknowledged.append(Told("mark", match["id"], *seen[0]))
+    crowd = SimpleNamespace(network=InProcess(conche), ledger=ledger)
+    return SimpleNamespace(conche=conche, ada=ada, id=match["id"], ledger=ledger, crowd=crowd)
+
+
+def another_match(scene, **details):
+    return scene.ada.create(ME, OPEN, **details)
+
+
+def take_a_second_time(scene):
+    scene.ada.command(another_match(scene, entropy="mark"), "match.abort")
+
+
+def end_against_the_rules(scene):
+    snapshot = scene.conche.services.snapshots.latest(another_match(scene)["id"])
+    events = (Aborted(AbortReason.EXPIRED),)
+    scene.conche.services.log.append(
+        snapshot, Entry(2, scene.conche.clock.now, None, Expire(), events)
+    )
+
+
+SPOILERS = {
+    "nothing": lambda scene: None,
+    "lost": lambda scene: scene.ledger.acknowledged.append(Told("gone", scene.id, 4, "0" * 64)),
+    "doubled": take_a_second_time,
+    "unverified": end_against_the_rules,
+    "stuck": another_match,
+    "stream gaps": lambda scene: scene.ledger.streamed[scene.id].pop(1),
+    "missed notices": lambda scene: scene.ledger.heard.clear(),
+    "wrong projections": lambda scene: scene.conche.redis.delete(
+        keys.listing(keys.partition_of(scene.id), lobby())
+    ),
+}
+
+
+@pytest.mark.parametrize("spoilt", SPOILERS)
+def test_a_check_finds_what_was_spoilt_and_no_other_check_does(scene, spoilt):
+    SPOILERS[spoilt](scene)
+    findings = checks.Inquiry(scene.crowd, scene.conche.redis).findings()
+    assert {name for name, found in findings.items() if found} == {spoilt} - {"nothing"}
