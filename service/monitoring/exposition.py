@@ -16,7 +16,7 @@ from redis import RedisError
 
 from service.clock import Now
 from service.monitoring.meter import REPORT_S, STREAMS_REPORT_MS, Meter
-from service.monitoring.series import BOUNDS_S, COUNTERS, HISTOGRAMS, SUM
+from service.monitoring.series import BOUNDS_S, COUNTERS, HISTOGRAMS, RESPONSES, SUM
 from service.store.due import DueWork
 from service.store.queues import Queues
 from service.store.totals import Totals
@@ -76,7 +76,9 @@ class Exposition:
 
 def _counted(counts: dict[str, int]) -> Iterator[Metric]:
     found = defaultdict[str, dict[str, dict[str, int]]](lambda: defaultdict(dict))
-    for series, count in sorted(counts.items()):
+    # A series that is missing until its first fault would hide that fault from `increase`.
+    faults = {f"{RESPONSES.name} {status} ": 0 for status in (500, 503)}
+    for series, count in sorted((faults | counts).items()):
         name, value, part = series.split(" ")
         found[name][value][part] = count
     for name, label, meaning in COUNTERS:

@@ -50,7 +50,7 @@ def test_commands_are_counted_by_outcome_and_timed(conche):
     assert outcomes == {"accepted": 1, "replayed": 1, "stale_version": 1, "not_your_turn": 1}
     assert found["conche_request_seconds_count", "send_command"] == 4
     assert found["conche_request_seconds_sum", "send_command"] > 0
-    assert found["conche_responses_total", "409"] == 1
+    assert [found["conche_responses_total", status] for status in ("409", "500")] == [1, 0]
 
 
 def test_work_ages_in_a_queue_though_the_sweeper_keeps_putting_it_off(conche):
