@@ -79,7 +79,7 @@ class Inquiry:
     def _stream_gaps(self):
         for match_id, seen in self._ledger.streamed.items():
             if seen != [(entry["version"], entry["hash"]) for entry in self.logs.get(match_id, [])]:
-                yield f"{match_id} was streamed as {[version for version, _ in seen]}"
+                yield f"{match_id} was streamed as {len(seen)} entries that are not its log"
 
     def _missed_notices(self):
         """A turn's notice arrives under one id, or is dropped because the turn has passed."""

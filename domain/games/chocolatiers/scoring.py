@@ -1,7 +1,5 @@
 """Who holds the scoring cards, and what each player would score now."""
 
-from functools import lru_cache
-
 from domain import game
 from domain.games.chocolatiers.components import CARD_POINTS, FIRST_POINTS, FLAVORS, Flavor
 from domain.games.chocolatiers.display import Display
@@ -43,16 +41,19 @@ class Breakdown(game.Breakdown):
     players: tuple[Score, ...] = public("By seat.")
 
 
+Holdings = tuple[tuple[Display, int, int], ...]
+"""Each seat's display, unplaced wilds and seat points."""
+
+
+def holdings(state: State) -> Holdings:
+    return tuple([(p.display, p.wilds_left, p.seat_points) for p in state.players])
+
+
 def scores(state: State) -> tuple[Score, ...]:
-    players = tuple([(p.display, p.wilds_left, p.seat_points) for p in state.players])
-    return _scores(players, state.first_card)
+    return scores_of(holdings(state), state.first_card)
 
 
-@lru_cache(maxsize=1024)
-def _scores(
-    players: tuple[tuple[Display, int, int], ...], first_card: int | None
-) -> tuple[Score, ...]:
-    """Most commands change no display, and so no score."""
+def scores_of(players: Holdings, first_card: int | None) -> tuple[Score, ...]:
     groups = [display.largest_groups for display, _, _ in players]
     cards: list[list[Flavor]] = [[] for _ in groups]
     for flavor, sizes in zip(FLAVORS, zip(*groups, strict=True), strict=True):

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from domain import game
 from domain.games.chocolatiers.components import FLAVORS, Flavor, Quadrant, Tile, list_cards
 from domain.games.chocolatiers.display import Display
-from domain.games.chocolatiers.scoring import Score, scores
+from domain.games.chocolatiers.scoring import Score, holdings, scores_of
 from domain.games.chocolatiers.state import Phase, State
 from domain.records import Record, public, record, seen_by
 
@@ -77,9 +77,12 @@ class View(game.View):
 
 
 _stack = cache(Stack)
+# Most commands change no display, and so no score.
+_scores = lru_cache(maxsize=1024)(scores_of)
 
 
 def describe(state: State) -> View:
+    scores = _scores(holdings(state), state.first_card)
     players = tuple(
         Player(
             seat,
@@ -91,7 +94,7 @@ def describe(state: State) -> View:
             score.total,
             score,
         )
-        for seat, (player, score) in enumerate(zip(state.players, scores(state), strict=True))
+        for seat, (player, score) in enumerate(zip(state.players, scores, strict=True))
     )
     return View(
         round=state.round,
