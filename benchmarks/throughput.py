@@ -62,8 +62,13 @@ def main() -> None:
         cells = (format(median(name, field), style) for field, (_, style) in _COLUMNS.items())
         print(f"| {name} | {' | '.join(cells)} |")
     for peer in (FILES, MEMORY):
-        rate, p99 = (median(CONCHE, f) / median(peer, f) for f in ("moves_per_s", "p99_ms"))
-        print(f"Against {peer}: {rate:.2f} times the commands a second, {p99:.2f} times the p99")
+        # Round by round, since the machine's speed drifts between rounds.
+        rounds = list(zip(runs[CONCHE], runs[peer], strict=True))
+        rates, p99s = ([a[f] / b[f] for a, b in rounds] for f in ("moves_per_s", "p99_ms"))
+        print(
+            f"Against {peer}: {statistics.median(rates):.2f} times the commands a second "
+            f"({min(rates):.2f} to {max(rates):.2f}), {statistics.median(p99s):.2f} times the p99"
+        )
 
 
 if __name__ == "__main__":

@@ -43,8 +43,9 @@ def create_app(services: Services) -> Flask:
     app.register_blueprint(web.blueprint)
     app.register_error_handler(Exception, lambda error: problem_for(request.environ, error))
     app.after_request(_finished)
-    served = Edge(Shortcut(app.wsgi_app, services, operations), services.meter)
-    app.wsgi_app = served  # type: ignore[method-assign]
+    shortcut = Shortcut(app.wsgi_app, services, operations)
+    app.extensions["is_hot"] = shortcut.serves
+    app.wsgi_app = Edge(shortcut, services.meter)  # type: ignore[method-assign]
     return app
 
 

@@ -23,6 +23,9 @@ class Shortcut:
             if each.hot
         ]
 
+    def serves(self, method: str, path: str) -> bool:
+        return any(method == own and shape.fullmatch(path) for own, shape, _ in self._routes)
+
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         for method, path, operation in self._routes:
             if method == environ["REQUEST_METHOD"] and (at := path.fullmatch(environ["PATH_INFO"])):

@@ -10,12 +10,11 @@ from typing import Any
 import gevent
 from gevent.pool import Pool
 from gevent.server import StreamServer
-from gunicorn import util
-from gunicorn.http import wsgi
+from gunicorn import http, util
 from gunicorn.workers.ggevent import GeventWorker
 
 from service.launcher.http_errors import linger, write_problem
-from service.launcher.http_response import OneWriteResponse
+from service.launcher.plain_requests import PlainFirstParser, PlainRequest
 
 DRAIN_SECONDS = 2
 _TICK_SECONDS = 0.1
@@ -25,11 +24,8 @@ class HttpWorker(GeventWorker):  # type: ignore[misc]
     _requests_under_way = 0
 
     def init_process(self) -> None:
-        # gunicorn has no hook for its error page, or for how it writes a response.
+        # gunicorn has no hook for its error page.
         util.write_error = write_problem
-        wsgi.Response = OneWriteResponse
-        # It reads a dozen settings for each request, by a slow `__getattr__`.
-        self.cfg.__dict__.update({name: getattr(self.cfg, name) for name in self.cfg.settings})
         super().init_process()
 
     def run(self) -> None:
@@ -38,6 +34,8 @@ class HttpWorker(GeventWorker):  # type: ignore[misc]
         The stock loop also waits for idle keep-alive connections, and so nearly always sits out
         its whole timeout.
         """
+        # gunicorn has no hook for its parser.
+        http.get_parser = partial(PlainFirstParser, self.wsgi.extensions["is_hot"])
         (listener,) = self.sockets
         listener.setblocking(True)
         server = StreamServer(
@@ -63,6 +61,19 @@ class HttpWorker(GeventWorker):  # type: ignore[misc]
     def handle_request(self, listener: Any, request: Any, client: socket.socket, peer: Any) -> None:
         self._requests_under_way += 1
         try:
+            if isinstance(request, PlainRequest):
+                request.answer(self.wsgi, client, stays_open := self.alive)
+                if not stays_open:
+                    raise StopIteration
+            else:
+                self._handle_in_full(listener, request, client, peer)
+        finally:
+            self._requests_under_way -= 1
+
+    def _handle_in_full(
+        self, listener: Any, request: Any, client: socket.socket, peer: Any
+    ) -> None:
+        try:
             super().handle_request(listener, request, client, peer)
         except StopIteration:
             # gunicorn is about to close, and the body may still be arriving, as after a 413.
@@ -77,4 +88,3 @@ class HttpWorker(GeventWorker):  # type: ignore[misc]
             # A stream sets a timeout, which must not reach the connection's next request.
             with suppress(OSError):
                 client.settimeout(None)
-            self._requests_under_way -= 1

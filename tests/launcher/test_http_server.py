@@ -77,3 +77,58 @@ def test_one_process_holds_more_connections_than_gunicorns_default_thousand(api)
 
         for connection in (connections[-1], connections[0], connections[-1]):
             assert exchange(connection, get())[0].status == 200
+
+
+@pytest.fixture(scope="module")
+def table(api):
+    """The path of a private match, and its player's header."""
+    token = api.request("POST", "/v1/players", {"name": "Ada"})[1]["token"]
+    plan = {"game": "chocolatiers", "seats": [{"kind": "me"}, {"kind": "open"}]}
+    match = api.request("POST", "/v1/matches", plan, token)[1]
+    return f"/v1/matches/{match['id']}".encode(), f"Authorization: Bearer {token}".encode()
+
+
+def post(path, body, *headers):
+    length = b"Content-Length: %d" % len(body)
+    return b"POST" + get(length, *headers, path=path + b"/commands")[3:] + body
+
+
+UNDO = b'{"expected_version": 1, "command": {"type": "match.undo"}}'
+HOT_REQUESTS = {
+    "a view": (200, lambda path, me: get(me, path=path)),
+    "an unchanged view": (304, lambda path, me: get(me, b"If-None-Match: *", path=path)),
+    "a stranger": (404, lambda path, me: get(path=path)),
+    "two tokens": (401, lambda path, me: get(me, me, path=path)),
+    "two hosts": (400, lambda path, me: get(me, b"Host: other", path=path)),
+    "a command": (422, lambda path, me: post(path, UNDO, me, b"Idempotency-Key:  k ")),
+    "no JSON": (400, lambda path, me: post(path, b"{", me)),
+    "two lengths": (400, lambda path, me: post(path, UNDO, me, b"Content-Length: 0")),
+    "chunks too": (400, lambda path, me: post(path, UNDO, me, b"Transfer-Encoding: chunked")),
+}
+
+
+@pytest.mark.parametrize("case", HOT_REQUESTS)
+def test_the_short_way_and_gunicorns_own_give_the_same_answer(api, table, case):
+    status, build = HOT_REQUESTS[case]
+    answers = []
+    # gunicorn drops a header with an underscore, and the short way takes no request that has one.
+    for extra in (b"", b"Long_Way: 1\r\n"):
+        with connect(api) as connection:
+            request = build(*table).replace(b"Host:", extra + b"Host:", 1)
+            response, body = exchange(connection, request)
+        headers = {n: v for n, v in response.getheaders() if n not in ("Date", "X-Request-Id")}
+        answers.append((headers.pop("Server", None), response.status, headers, body))
+    short, long = answers
+    assert (short[0], short[1]) == (None, status)
+    assert short[1:] == long[1:]
+
+
+def test_one_connection_takes_both_ways_in_any_order_and_closes_when_asked(api, table):
+    path, me = table
+    view = get(me, path=path)
+    unread_body = post(path, b" " * 20_000)
+    with connect(api) as connection:
+        for request, status in [(view, 200), (get(), 200), (unread_body, 401), (view, 200)]:
+            assert exchange(connection, request)[0].status == status
+        connection.sendall(view + view + get(me, b"Connection: close", path=path))
+        assert connection.makefile("rb").read().count(b"HTTP/1.1 200 OK") == 3

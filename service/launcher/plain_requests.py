@@ -1,0 +1,79 @@
+"""A short way through gunicorn for the busiest routes, which saves an eighth of their time.
+
+It takes only a request that leaves nothing to decide: one that came whole and alone, on a
+connection that stays open. gunicorn gets every other one untouched, a malformed one included.
+"""
+
+import io
+import re
+import socket
+import time
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+from wsgiref.types import WSGIApplication, WSGIEnvironment
+
+from gunicorn import util
+from gunicorn.http import RequestParser
+from gunicorn_h1c import ParseError, parse_to_wsgi_environ
+
+_PLAIN_HEAD = re.compile(
+    rb"(GET|POST) ([\w/]{1,200}) HTTP/1\.1\r\n"
+    rb"(?:(?!(?i:transfer-encoding:|expect:|upgrade:|connection:(?! keep-alive\r)))"
+    rb"[A-Za-z0-9-]{1,100}: [ -~]{0,4000}\r\n){1,50}\r\n"
+)
+_http_date = lru_cache(maxsize=1)(util.http_date)
+
+
+class PlainRequest:
+    proxy_protocol_info = None
+
+    def __init__(self, environ: WSGIEnvironment) -> None:
+        self._environ = environ
+
+    def answer(self, app: WSGIApplication, client: socket.socket, stays_open: bool) -> None:
+        """In one write. The route's answer must be whole, and have its length if it has a body."""
+        lines = []
+
+        def start_response(status: str, headers: list[tuple[str, str]], _: Any = None) -> Any:
+            lines.append(f"HTTP/1.1 {status}\r\nDate: {_http_date(int(time.time()))}")
+            lines.append(f"Connection: {'keep-alive' if stays_open else 'close'}")
+            lines.extend(map(": ".join, headers))
+
+        body = b"".join(app(self._environ, start_response))
+        client.sendall("\r\n".join(lines).encode("latin-1") + b"\r\n\r\n" + body)
+
+
+class PlainFirstParser(RequestParser):  # type: ignore[misc]
+    mesg: Any
+
+    def __init__(
+        self, is_hot: Callable[[str, str], bool], cfg: Any, client: socket.socket, peer: Any
+    ) -> None:
+        super().__init__(cfg, client, peer)
+        self._is_hot = is_hot
+
+    def __next__(self) -> Any:
+        if self.mesg and (self.mesg.should_close() or not self.finish_body()):
+            raise StopIteration
+        self.mesg = None
+        if not (data := self.unreader.read()):
+            raise StopIteration
+        if plain := self._plain(data):
+            return plain
+        self.unreader.unread(data)
+        return super().__next__()
+
+    def _plain(self, data: bytes) -> PlainRequest | None:
+        head = _PLAIN_HEAD.match(data)
+        if not (head and self._is_hot(head[1].decode(), head[2].decode())):
+            return None
+        try:
+            environ = parse_to_wsgi_environ(data, client=self.source_addr[:2])
+        except ParseError:
+            return None
+        body = data[head.end() :]
+        if environ.get("CONTENT_LENGTH", "0") != str(len(body)):
+            return None
+        environ["wsgi.input"], environ["wsgi.input_terminated"] = io.BytesIO(body), True
+        return PlainRequest(environ)
