@@ -9,6 +9,7 @@ from wsgiref.types import WSGIApplication
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
+from service.launcher.balance import Shares
 from service.launcher.http_worker import DRAIN_SECONDS
 from service.launcher.open_files import raise_open_file_limit
 from service.limits.buckets import Buckets
@@ -39,6 +40,7 @@ class HttpServer(BaseApplication):  # type: ignore[misc]
             "workers": processes,
             "worker_class": "service.launcher.http_worker.HttpWorker",
             "worker_connections": min(open_files - reserved_files, _MOST_CONNECTIONS),
+            "pre_fork": Shares(processes).assign,
             "keepalive": _KEEP_ALIVE_SECONDS,
             "graceful_timeout": DRAIN_SECONDS + 1,
             "control_socket_disable": True,

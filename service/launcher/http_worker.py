@@ -8,11 +8,10 @@ from functools import partial
 from typing import Any
 
 import gevent
-from gevent.pool import Pool
-from gevent.server import StreamServer
 from gunicorn import http, util
 from gunicorn.workers.ggevent import GeventWorker
 
+from service.launcher.balance import BalancedServer, Shares
 from service.launcher.http_errors import linger, write_problem
 from service.launcher.plain_requests import PlainFirstParser, PlainRequest
 
@@ -21,6 +20,8 @@ _TICK_SECONDS = 0.1
 
 
 class HttpWorker(GeventWorker):  # type: ignore[misc]
+    shares: Shares
+    place: int
     _requests_under_way = 0
 
     def init_process(self) -> None:
@@ -38,12 +39,8 @@ class HttpWorker(GeventWorker):  # type: ignore[misc]
         http.get_parser = partial(PlainFirstParser, self.wsgi.extensions["is_hot"])
         (listener,) = self.sockets
         listener.setblocking(True)
-        server = StreamServer(
-            listener, handle=partial(self.handle, listener), spawn=Pool(self.worker_connections)
-        )
-        if self.cfg.workers > 1:
-            # One at a time, so that a burst of connections is shared among the processes.
-            server.max_accept = 1
+        handle = partial(self.handle, listener)
+        server = BalancedServer(listener, handle, self.worker_connections, self.shares, self.place)
         server.start()
         while self.alive:
             self.notify()

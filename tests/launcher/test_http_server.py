@@ -132,3 +132,13 @@ def test_one_connection_takes_both_ways_in_any_order_and_closes_when_asked(api, 
             assert exchange(connection, request)[0].status == status
         connection.sendall(view + view + get(me, b"Connection: close", path=path))
         assert connection.makefile("rb").read().count(b"HTTP/1.1 200 OK") == 3
+
+
+def test_a_process_that_is_stuck_keeps_no_client_from_the_others():
+    with running_store() as store, running_api(store.url, {"CONCHE_API_PROCESSES": "2"}) as api:
+        stuck = api.parts("api")[0].children()[0]
+        stuck.suspend()
+        with ExitStack() as stack:
+            stack.callback(stuck.resume)
+            for _ in range(30):
+                assert exchange(stack.enter_context(connect(api)), get())[0].status == 200
