@@ -1,12 +1,23 @@
+import random
+
 import fakeredis
 import pytest
 
+from service.matches import actions
 from service.store.connection import connect
 from tests.processes import running_store
 
 pytest.register_assert_rewrite("tests.contract", "tests.harness")
 
 from tests.harness import Conche  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def same_luck(request, monkeypatch):
+    """In this process, a test gets the same deals and the same random moves on every run."""
+    random.seed(request.node.name)
+    seeds = random.Random(request.node.name)
+    monkeypatch.setattr(actions, "new_seed", lambda: seeds.randbytes(32))
 
 
 @pytest.fixture(scope="session")

@@ -190,12 +190,13 @@ def test_no_request_gives_a_500_and_a_refused_one_changes_nothing(conche):
         max_examples=200, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
     )
     def check(data):
-        view = ada.view(match)
-        command = data.draw(st.sampled_from(view["legal"] or match["legal"]))
+        # What is drawn must not depend on the match, which moves on when a command is accepted.
+        command = data.draw(st.sampled_from(match["legal"]))
+        version = ada.view(match)["version"]
         requests = [
             ("/v1/matches", TABLE | details),
             (f"{base}/seats", {"invite_code": "x", "entropy": "x"}),
-            (f"{base}/commands", {"expected_version": view["version"], "command": command}),
+            (f"{base}/commands", {"expected_version": version, "command": command}),
         ]
         path, body = requests[data.draw(st.integers(0, 2))]
         before = conche.contents()

@@ -1,6 +1,7 @@
 import hashlib
 import hmac
 import json
+import random
 import re
 import zlib
 
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from redis.crc import key_slot
 
 from domain.chance import SeededChance, mix_entropy
+from service.matches.actions import new_seed
 from service.store import chain, keys
 from service.store.codec import TooNew
 from service.store.packing import DICTIONARY, body_of, pack
@@ -33,6 +35,14 @@ def test_the_stream_is_as_the_format_page_says(on_each_store):
         head = hashlib.sha256(head + salt + rfc8785.dumps(body)).digest()
         assert fields[b"hash"] == head
     assert head.hex() == match["head"]
+
+
+def test_a_seed_is_32_bytes_that_pythons_own_generator_does_not_foretell():
+    seeds = set()
+    for _ in range(3):
+        random.seed(0)
+        seeds.add(new_seed())
+    assert [len(seed) for seed in seeds] == [32] * 3
 
 
 def test_an_entry_that_was_packed_in_format_1_always_unpacks():

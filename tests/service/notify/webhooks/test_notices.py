@@ -19,6 +19,15 @@ from tests.streams import following
 HOUR_MS = 3_600_000
 
 
+def turns_begun(entry):
+    return [event["seat"] for event in entry["events"] if event["type"] == "match.turn_started"]
+
+
+def turns_told(receiver):
+    notices = [heard.json["data"] for heard in receiver.heard]
+    return sorted((notice["version"], notice["player"]) for notice in notices)
+
+
 @on_each_store
 def test_each_step_of_a_match_is_delivered_once_and_signed(conche, receiver):
     ada, ben = conche.sign_up(), conche.sign_up("Ben")
@@ -55,16 +64,29 @@ def test_there_is_one_turn_notice_for_each_handover_however_many_commands_and_re
                 break
     conche.work()
     handovers = [
-        (entry["version"], (ada, ben)[event["seat"]].id)
+        (entry["version"], (ada, ben)[seat].id)
         for entry in ada.entries(match)
-        for event in entry["events"]
-        if event["type"] == "match.turn_started" and event["seat"] < 2
+        for seat in turns_begun(entry)[-1:]
+        if seat < 2
     ]
-    told = [
-        (heard.json["data"]["version"], heard.json["data"]["player"]) for heard in receiver.heard
-    ]
-    assert sorted(told) == handovers
+    assert turns_told(receiver) == handovers
     assert len({heard.id for heard in receiver.heard}) == len(handovers) > 1
+
+
+def test_a_turn_that_the_rules_play_by_themselves_is_not_told_but_the_next_one_is(conche, receiver):
+    match, ada, ben = seated(conche, game="chocolate_factory")
+    people, rng = (ada, ben), random.Random(3)
+    Hook(conche.operator, receiver.url, events=["turn.started"])
+    begun, mover = [], 0
+    while len(begun) < 2:
+        view = people[mover].view(match)
+        played = people[mover].command(view, rng.choice(view["legal"]))["match"]
+        conche.work()
+        begun = turns_begun(ada.entries(match, f"?after={view['version']}")[0])
+        mover = begun[-1] if begun else mover
+    last = [turn for turn in turns_told(receiver) if turn[0] == played["version"]]
+    assert last == [(played["version"], people[mover].id)]
+    assert people[mover].view(match)["legal"]
 
 
 @on_each_store
