@@ -52,7 +52,7 @@ check-openapi: $(VENV)/.dev
 	@diff -u openapi.yaml $(VENV)/openapi.yaml || { echo "Run: make openapi"; exit 1; }
 
 check-package: $(VENV)/.dev
-	$(BIN)/python -m pytest tests/launcher/check_package.py
+	$(BIN)/python -m pytest --numprocesses 2 tests/launcher/check_package.py
 
 # Needs Node and npm.
 check-clients: $(VENV)/.dev

@@ -55,9 +55,10 @@ def test_an_installed_conche_has_every_file_and_plays_a_match(tmp_path, source, 
         if path.is_file()
     }
     home = tmp_path / "venv"
-    venv.create(home, with_pip=True)
+    venv.create(home)
+    pip = (sys.executable, "-m", "pip", "--python", home / "bin" / "python")
     constraint = ("--constraint", CHECKOUT / "constraints.txt")
-    run(home / "bin" / "pip", "install", *constraint, package(source), cwd=tmp_path)
+    run(*pip, "install", "--no-compile", *constraint, package(source), cwd=tmp_path)
     shutil.rmtree(source)
 
     (installed,) = home.glob("lib/*/site-packages")
