@@ -28,8 +28,9 @@ import psutil
 import pytest
 
 from service.launcher.data_folder import DataFolder
-from service.launcher.embedded_store import store_command
+from service.launcher.embedded_store import last_words, store_command
 from service.launcher.interpreter import python_command, python_environment
+from service.launcher.store_files import mend
 from service.launcher.tether import TetheredProcess
 from service.launcher.valkey import find_server
 
@@ -87,21 +88,29 @@ class StoreProcess:
         return self._process.pid
 
     def start(self) -> None:
-        """Start on the same data and address, and wait until the data is loaded."""
+        """Start on the same data and address, and wait until the data is loaded.
+
+        kill -9 can tear a write, which is mended as `conche serve` mends it.
+        """
         self.kill()
         with self.folder.store_log.open("ab") as log:
             self._process = TetheredProcess(
                 self._command, cwd=self.folder.store_files, stdout=log, stderr=log
             )
-        eventually(self._has_loaded, "the store")
+        eventually(lambda: self._has_exited() or self._has_loaded(), "the store")
+        if self._has_exited():
+            assert mend(self.folder, last_words(self.folder)), self.folder.store_log.read_text()
+            self.start()
 
     def kill(self) -> None:
         """kill -9."""
         if self._process is not None:
             self._process.kill()
 
+    def _has_exited(self) -> bool:
+        return self._process.exit_status() is not None
+
     def _has_loaded(self) -> bool:
-        assert self._process.exit_status() is None, self.folder.store_log.read_text()
         # Spoken directly, so that a store that wants a password counts as started too.
         with suppress(OSError), socket.socket(socket.AF_UNIX) as connection:
             connection.settimeout(PATIENCE_SECONDS)

@@ -49,18 +49,19 @@ def store_part(server: Path, folder: DataFolder, lock: int) -> Part:
                 pass_fds=(lock,),
             )
 
-    def last_words() -> str:
-        lines = folder.store_log.read_text(errors="replace").strip().splitlines()
-        return lines[-1].rpartition(" # ")[2] if lines else "nothing"
-
     # Every acknowledged write is already on disk, so a store that dawdles can be killed.
     return Part(
         "store",
         launch,
         grace_seconds=1.0,
-        explain_failure=lambda: f"See {folder.store_log}, which ends: {last_words()}",
-        mend=lambda: store_files.mend(folder, last_words()),
+        explain_failure=lambda: f"See {folder.store_log}, which ends: {last_words(folder)}",
+        mend=lambda: store_files.mend(folder, last_words(folder)),
     )
+
+
+def last_words(folder: DataFolder) -> str:
+    lines = folder.store_log.read_text(errors="replace").strip().splitlines()
+    return lines[-1].rpartition(" # ")[2] if lines else "nothing"
 
 
 def store_answers(url: str) -> bool:

@@ -10,7 +10,7 @@ from service.launcher.data_folder import DataFolder
 from service.launcher.embedded_store import open_embedded_store
 from service.store.connection import connect
 from tests.harness import Conche, seated
-from tests.processes import run_conche, running_serve
+from tests.processes import eventually, run_conche, running_serve, running_store
 
 MULTI = b"*1\r\n$5\r\nMULTI\r\n"
 pytestmark = pytest.mark.xdist_group("store files")
@@ -68,6 +68,30 @@ def test_serve_starts_after_a_torn_write_with_every_acknowledged_entry(played, d
     with running_serve(data) as conche:
         assert conche.request("GET", f"/v1/matches/{view['id']}", token=token) == (200, view)
         assert "was torn" in conche.stderr
+
+
+def test_a_running_serve_brings_back_a_store_that_died_in_mid_write(played, data):
+    _, token, view, write = played
+    with running_serve(data) as conche:
+        (store,) = conche.parts("store")
+        store.suspend()
+        eventually(lambda: store.status() == "stopped")
+        with newest_file(data).open("ab") as file:
+            file.write(write[:200])
+        store.kill()
+        eventually(lambda: "was torn" in conche.stderr)
+        path = f"/v1/matches/{view['id']}"
+        eventually(lambda: conche.request("GET", path, token=token) == (200, view))
+
+
+def test_the_store_that_tests_kill_comes_back_from_a_torn_write_too(played):
+    with running_store() as store:
+        connect(store.url, 60).set("acknowledged", 1)
+        store.kill()
+        with newest_file(store.folder.path).open("ab") as file:
+            file.write(played[3][:200])
+        store.start()
+        assert connect(store.url, 60).keys() == [b"acknowledged"]
 
 
 def overwritten(path, old, new):
