@@ -23,6 +23,7 @@ from service.config import Settings
 from service.launcher.data_folder import DataFolder
 from service.store import keys
 from service.store.connection import connect
+from service.store.contents import EVERY_KEY
 from service.store.log import Snapshot
 from tests.processes import ConcheProcess, running_serve
 
@@ -86,7 +87,7 @@ class Site:
 
     def _bytes_in_all(self) -> int:
         """But for the feeds of notices, which have a fixed length."""
-        found = self.redis.scan_iter("{conche?}:*", 1000)
+        found = self.redis.scan_iter(EVERY_KEY, 1000)
         return sum(self._bytes(key) for key in found if not key.endswith(b":notices"))
 
 

@@ -6,8 +6,8 @@ import re
 import sys
 import threading
 from contextvars import ContextVar
-from datetime import UTC, datetime
 
+from domain.codec import write_moment
 from service.config import Settings
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
@@ -26,9 +26,8 @@ class JsonFormatter(logging.Formatter):
         self._secrets = [secret for secret in secrets if secret]
 
     def format(self, record: logging.LogRecord) -> str:
-        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
         line = {
-            "time": time.replace("+00:00", "Z"),
+            "time": write_moment(int(1000 * record.created)),
             "level": record.levelname.lower(),
             "process": record.process,
             "request_id": request_id.get(),

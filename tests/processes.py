@@ -41,12 +41,18 @@ PATIENCE_SECONDS = 60
 _CHILD = "service.launcher.child"
 
 
+def within(seconds: float, look: Callable[[], T]) -> T:
+    """Poll until `look` gives something true, or the time is up. Return what it last gave."""
+    deadline = time.monotonic() + seconds
+    while not (found := look()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return found
+
+
 def eventually(look: Callable[[], T], what: str = "the condition") -> T:
     """Poll until `look` gives something true, and return that."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (found := look()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.02)
+    found = within(PATIENCE_SECONDS, look)
+    assert found, f"gave up waiting for {what}"
     return found
 
 

@@ -18,21 +18,9 @@ class Answer:
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         content, headers = self._content, self._headers
         if content is not None:
-            if len(content) >= compression.SMALLEST:
-                content = _compressed(environ, content, headers)
+            if len(content) >= compression.SMALLEST and compression.negotiate(environ, headers):
+                content = compression.gzipped(content)
             headers["Content-Type"] = "application/json"
             headers["Content-Length"] = str(len(content))
         start_response(_STATUS_LINES[self._status], list(headers.items()))
         return [] if content is None else [content]
-
-
-def _compressed(environ: WSGIEnvironment, content: bytes, headers: dict[str, str]) -> bytes:
-    headers["Vary"] = (
-        f"{headers['Vary']}, Accept-Encoding" if "Vary" in headers else "Accept-Encoding"
-    )
-    if not compression.is_accepted(environ):
-        return content
-    headers["Content-Encoding"] = "gzip"
-    if "ETag" in headers:
-        headers["ETag"] = "W/" + headers["ETag"]
-    return compression.gzipped(content)

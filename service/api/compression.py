@@ -8,6 +8,7 @@ from functools import lru_cache
 from wsgiref.types import WSGIEnvironment
 
 from flask import Response, request
+from werkzeug.datastructures import Headers
 from werkzeug.http import parse_accept_header
 
 SMALLEST = 1024
@@ -16,8 +17,17 @@ LEVEL = 3
 _TEXT = ("text/", "application/json", "application/x-ndjson", "application/yaml", "image/svg")
 
 
-def is_accepted(environ: WSGIEnvironment) -> bool:
-    return _names_gzip(environ.get("HTTP_ACCEPT_ENCODING", ""))
+def negotiate(environ: WSGIEnvironment, headers: dict[str, str] | Headers) -> bool:
+    """Whether to gzip a large response. Either way, its headers are made to say so."""
+    vary = headers.get("Vary", "")
+    if "Accept-Encoding" not in vary:
+        headers["Vary"] = f"{vary}, Accept-Encoding" if vary else "Accept-Encoding"
+    if not _names_gzip(environ.get("HTTP_ACCEPT_ENCODING", "")):
+        return False
+    headers["Content-Encoding"] = "gzip"
+    if tag := headers.get("ETag"):
+        headers["ETag"] = "W/" + tag.removeprefix("W/")
+    return True
 
 
 @lru_cache(maxsize=64)
@@ -35,12 +45,7 @@ def compressed(response: Response) -> Response:
         return response
     if response.content_encoding or not (response.mimetype or "").startswith(_TEXT):
         return response
-    response.vary.add("Accept-Encoding")
-    if not is_accepted(request.environ):
-        return response
-    response.direct_passthrough = False
-    response.set_data(gzipped(response.get_data()))
-    response.content_encoding = "gzip"
-    if tag := response.get_etag()[0]:
-        response.set_etag(tag, weak=True)
+    if negotiate(request.environ, response.headers):
+        response.direct_passthrough = False
+        response.set_data(gzipped(response.get_data()))
     return response

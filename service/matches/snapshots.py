@@ -66,9 +66,9 @@ class Snapshots:
             raise no_such_match()
         first = stream[0]
         assert first.seed is not None
-        game = game_of(first.data)
+        game = game_of(data := first.data)
         _require_whole(match_id, first.seed, stream)
-        return _folded(opened(game, decode_entry(game, first.data)), first.seed, stream)
+        return _folded(opened(game, decode_entry(game, data)), first.seed, stream)
 
 
 def _require_whole(match_id: str, seed: bytes, stream: Sequence[Stored]) -> None:

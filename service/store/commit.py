@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from importlib import resources
 from typing import Any, Literal, NamedTuple, cast
 
 from redis import Redis
@@ -12,8 +11,9 @@ from redis import Redis
 from domain.errors import Illegal
 from service.store import keys
 from service.store.connection import exchange
+from service.store.scripts import lua
 
-_SCRIPT = resources.files(__package__).joinpath("commit.lua").read_text(encoding="utf-8")
+_SCRIPT = lua("commit")
 _DAY_S = 24 * 60 * 60
 _FINGERPRINT_BYTES = 8
 

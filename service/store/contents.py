@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from importlib import resources
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -13,6 +12,7 @@ from redis import Redis, RedisError
 
 from service.store import keys
 from service.store.connection import primaries
+from service.store.scripts import lua
 
 EVERY_KEY = "{conche?}:*"
 _RESTORE = "conche:restoring"
@@ -40,7 +40,7 @@ class NotCopied(Exception):
 
 def capture(redis: Redis) -> Iterator[Piece]:
     """Each server as it is at one instant, however long the caller takes to read it."""
-    servers, script = primaries(redis), _script("capture.lua")
+    servers, script = primaries(redis), lua("capture")
     with ThreadPoolExecutor(len(servers)) as at_once:
         found: Any = [at_once.submit(server.eval, script, 0, EVERY_KEY) for server, _ in servers]
     for key, kind, expiry, contents in sorted(chain(*(share.result() for share in found))):
@@ -102,7 +102,7 @@ def _claim(partitions: list[int]) -> str:
 
 def _unveil(server: Redis, partitions: list[int], prefix: str) -> None:
     names = (_claim(partitions), *(_IN_AN_EMPTY_STORE if 0 in partitions else ()))
-    outcome: Any = server.eval(_script("unveil.lua"), len(names), *names, prefix, EVERY_KEY)
+    outcome: Any = server.eval(lua("unveil"), len(names), *names, prefix, EVERY_KEY)
     if outcome == b"occupied":
         raise _occupied()
     if outcome != b"done":
@@ -149,7 +149,3 @@ def _occupied() -> NotCopied:
         "The store is not empty, and a restore overwrites nothing; "
         "choose a new folder with --data, or an empty database in CONCHE_REDIS_URL."
     )
-
-
-def _script(name: str) -> str:
-    return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")

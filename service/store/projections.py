@@ -15,7 +15,7 @@ from redis import Redis
 
 from domain.codec import Json, encode, read_moment, wire_name, write_moment
 from domain.match.state import Match
-from domain.match.table import Occupant, SeatKind, Visibility
+from domain.match.table import SeatKind, Visibility
 from service.store import keys
 
 ANY = "any"
@@ -109,22 +109,18 @@ def summary_of(match: Match) -> Json:
         "rematch_of": table.rematch_of,
         "created_at": write_moment(match.created_at),
         "updated_at": write_moment(match.updated_at),
-        "seats": [_seat(match, seat, occupant) for seat, occupant in enumerate(match.seats)],
+        "seats": [_seat(match, seat) for seat in range(len(match.seats))],
         "to_act": [] if match.to_act is None else [match.to_act],
         "deadline": match.deadline and write_moment(match.deadline),
         "result": match.result and encode(match.result),
     }
 
 
-def _seat(match: Match, seat: int, occupant: Occupant) -> Json:
-    found = {"seat": seat, "kind": wire_name(occupant.kind)}
-    if occupant.player:
-        found["player"] = occupant.player
-    if occupant.level:
-        found["level"] = wire_name(occupant.level)
+def _seat(match: Match, seat: int) -> Json:
+    found = {"seat": seat, **encode(match.seats[seat])}
     if reason := match.why_left(seat):
         found["left"] = wire_name(reason)
-    return found
+    return {name: value for name, value in found.items() if value is not None}
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable
-from importlib import resources
 
 from redis import Redis, RedisError
 from redis.client import Pipeline
@@ -10,6 +9,7 @@ from rq import Queue
 from rq.serializers import JSONSerializer
 
 from service.store.due import Work
+from service.store.scripts import lua
 
 QUEUE_OF_KIND = {
     "bot": "bots",
@@ -24,7 +24,7 @@ QUEUE_OF_KIND = {
 QUEUES = tuple(dict.fromkeys(QUEUE_OF_KIND.values()))
 
 _TAKEN_IN_TURN = ("bots", "searches")
-_TAKE_TURNS = resources.files(__package__).joinpath("take_turns.lua").read_text(encoding="utf-8")
+_TAKE_TURNS = lua("take_turns")
 
 _JOB = "workers.jobs.run"
 _JOB_TIMEOUT_S = 120

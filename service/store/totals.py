@@ -5,25 +5,16 @@ from typing import Any
 
 from redis import Redis
 
+from service.store.scripts import lua
+
 _TOTALS, _PROCESSES = "conche:metrics:totals", "conche:metrics:processes"
 _FORGOTTEN_MS = 24 * 60 * 60 * 1000
-
-# A process numbers its reports, so one that is sent again after a lost reply counts once.
-_REPORT = """
-local last = tonumber(string.match(redis.call('HGET', KEYS[2], ARGV[1]) or '0', '^%d+'))
-redis.call('HSET', KEYS[2], ARGV[1], ARGV[2] .. ' ' .. ARGV[3])
-if tonumber(ARGV[2]) > last then
-  for at = 4, #ARGV, 2 do
-    redis.call('HINCRBY', KEYS[1], ARGV[at], ARGV[at + 1])
-  end
-end
-"""
 
 
 class Totals:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
-        self._report = redis.register_script(_REPORT)
+        self._report = redis.register_script(lua("report"))
 
     def report(
         self, process: str, number: int, now: int, streams: int, counts: Mapping[str, int]

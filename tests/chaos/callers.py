@@ -4,7 +4,6 @@ import http.client
 import json
 import random
 import threading
-import time
 import uuid
 from contextlib import closing, suppress
 
@@ -70,11 +69,3 @@ class Network:
     def _connect(self):
         port = random.choice(self.ports)
         return http.client.HTTPConnection("127.0.0.1", port, timeout=_TIMEOUT_S)
-
-
-def within(seconds, look):
-    """Polls until `look` gives something true, or the time is up. Returns what it last gave."""
-    deadline = time.monotonic() + seconds
-    while not (found := look()) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return found

@@ -11,8 +11,8 @@ from service.audit.verifier import Audit
 from service.clock import wall_clock
 from service.store.connection import primaries
 from service.upkeep.rebuild import Rebuild
-from tests.chaos.callers import within
 from tests.harness import ADMIN_TOKEN
+from tests.processes import within
 
 NOTICES_PATIENCE_S = 60
 """A killed worker's delivery is taken up again after 15 s."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 import psutil
 
 from service.store import keys
-from tests.chaos.callers import within
+from tests.processes import within
 
 _BRIEF_S = (0.05, 0.6)
 _LONG_S = (1.2, 2.6)
@@ -55,11 +55,8 @@ class Faults:
         return processes[int(place * len(processes))] if processes else None
 
     def _kill(self, processes):
-        with suppress(psutil.NoSuchProcess):
-            if victim := self._one_of(processes):
-                victim.kill()
-                return True
-        return False
+        victim = self._one_of(processes)
+        return bool(victim) and _signalled(victim.kill)
 
     def _pause(self, processes):
         """It lasts into the next faults."""

@@ -7,11 +7,10 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 from service.store.connection import connect
-from tests.chaos.callers import within
 from tests.chaos.checks import Inquiry
 from tests.chaos.crowd import SETTINGS, playing
 from tests.chaos.faults import Faults
-from tests.processes import PATIENCE_SECONDS, running_api, running_store, running_worker
+from tests.processes import PATIENCE_SECONDS, running_api, running_store, running_worker, within
 from tests.relay import lossy_link
 
 

@@ -6,7 +6,7 @@ from service.store.connection import connect
 from tests.chaos.checks import Inquiry
 from tests.chaos.crowd import SETTINGS, playing
 from tests.cluster.nodes import info, running_cluster
-from tests.harness import ADMIN_TOKEN, ME
+from tests.harness import ADMIN_TOKEN, ME, bot
 from tests.processes import PATIENCE_SECONDS, eventually, running_api, running_store, running_worker
 
 
@@ -54,7 +54,7 @@ def test_play_goes_on_in_every_partition_while_a_primary_stays_dead():
             return answer
 
         token = post(apis[0], "/players", {"name": "Ada"}, ADMIN_TOKEN)["token"]
-        seats = [ME, {"kind": "bot", "level": "easy"}]
+        seats = [ME, bot()]
         table = {"game": "chocolate_bars", "seats": seats, "options": {"first_seat": 0}}
         matches = [post(apis[n % 2], "/matches", table, token) for n in range(40)]
         for primary in cluster.primaries():

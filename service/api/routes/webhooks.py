@@ -3,6 +3,7 @@
 from domain.codec import Json
 from service.api.operation import Call, Reply, Routes, by_creation, paged
 from service.api.schemas import webhooks as schemas
+from service.store.webhooks import MOST_WEBHOOKS
 
 routes = Routes("webhooks", "Notifications by HTTP, to a server of yours or to a chat.")
 
@@ -19,7 +20,7 @@ _NO_DELIVERY = {404: "`webhook_not_found` or `delivery_not_found`."}
     status=201,
     responds=schemas.NewWebhook,
     refusals={
-        429: "`too_many_webhooks`: an owner may have 10.",
+        429: f"`too_many_webhooks`: an owner may have {MOST_WEBHOOKS}.",
         422: "`webhook_url_invalid`, `webhook_url_not_https`, `webhook_host_unknown` or "
         "`webhook_address_not_public`.",
     },
